@@ -1,0 +1,54 @@
+//! The command line: [`run`].
+
+mod compare;
+mod load;
+mod output;
+mod scan;
+mod train;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::report::printable;
+
+/// Finds duplicated Java methods as you type, on the command line and in CI.
+#[derive(Parser)]
+#[command(version, name = "twinlens")]
+enum Command {
+    /// List the clones in files and folders.
+    Scan(scan::Scan),
+    /// Give the verdict on two methods or files, and show how they differ.
+    Compare(compare::Compare),
+    /// Train a model on labelled pairs.
+    Train(train::Train),
+    /// Measure a model's precision and recall on labelled pairs.
+    Eval(train::Eval),
+}
+
+/// How a command ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Findings = 1,
+    Error = 2,
+}
+
+pub fn run() -> ExitCode {
+    let status = dispatch(Command::parse()).unwrap_or_else(|error| {
+        eprintln!("twinlens: {}", printable(&format!("{error:#}")));
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    match command {
+        Command::Scan(scan) => return scan.run(),
+        Command::Compare(compare) => compare.run()?,
+        Command::Train(train) => train.run()?,
+        Command::Eval(eval) => eval.run()?,
+    }
+    Ok(Status::Done)
+}

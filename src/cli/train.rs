@@ -1,0 +1,171 @@
+//! `twinlens train` and `twinlens eval`.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use super::output::write_atomically;
+use crate::clones::Model;
+use crate::forest::{self, Parameters};
+use crate::labels::{self, Figures, Pair};
+use crate::similarity::{FEATURE_NAMES, Features};
+use crate::workspace::{Project, Settings};
+
+#[derive(clap::Args)]
+struct Data {
+    /// Files of labelled pairs, one JSON object a line.
+    #[arg(required = true, value_name = "PAIRS")]
+    pairs: Vec<PathBuf>,
+    /// The folder that the pairs' paths start from.
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    sources: PathBuf,
+}
+
+#[derive(clap::Args)]
+struct Training {
+    /// The number of trees.
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    trees: usize,
+    /// The greatest depth of a tree.
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    depth: u16,
+    /// The fewest pairs in a leaf.
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    min_leaf: usize,
+    /// The seed of the random choices.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(clap::Args)]
+pub struct Train {
+    #[command(flatten)]
+    data: Data,
+    /// Where to write the model.
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    training: Training,
+}
+
+#[derive(clap::Args)]
+pub struct Eval {
+    #[command(flatten)]
+    data: Data,
+    /// The model to evaluate, in place of the built-in one.
+    #[arg(long, value_name = "FILE")]
+    model: Option<String>,
+    /// Score each project with a forest trained on the other projects.
+    #[arg(long, conflicts_with = "model")]
+    cross_validate: bool,
+    /// The probability at which two methods count as clones.
+    #[arg(long, value_name = "P", default_value_t = Settings::default().threshold)]
+    threshold: f64,
+    /// Also write each pair's label, probability and features, as JSON lines.
+    #[arg(long, value_name = "FILE")]
+    details: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "With --cross-validate")]
+    training: Training,
+}
+
+type Example = (Pair, Features);
+
+impl Data {
+    fn read(&self) -> Result<Vec<Example>> {
+        let sources = Project::new(self.sources.clone(), Settings::default())?;
+        let files = self.pairs.iter().map(|file| labels::read(file, &sources)).collect::<Result<Vec<_>>>()?;
+        let pairs: Vec<Pair> = files.into_iter().flatten().collect();
+        ensure!(!pairs.is_empty(), "there are no pairs in the files given");
+        let features: Vec<Features> = pairs.par_iter().map(Pair::features).collect();
+        Ok(pairs.into_iter().zip(features).collect())
+    }
+}
+
+impl Training {
+    fn run<'a>(&self, examples: impl Iterator<Item = &'a Example>) -> Result<Vec<u8>> {
+        let (rows, labels): (Vec<_>, Vec<_>) =
+            examples.map(|(pair, features)| (features.to_vec(), pair.is_clone())).unzip();
+        let parameters =
+            Parameters { trees: self.trees, max_depth: self.depth, min_leaf: self.min_leaf, seed: self.seed };
+        forest::train(FEATURE_NAMES, &rows, &labels, parameters)
+    }
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        let examples = self.data.read()?;
+        let model = self.training.run(examples.iter())?;
+        write_atomically(&self.output, |out| Ok(out.write_all(&model)?))?;
+        eprintln!(
+            "Trained {} trees on {} pairs: {}",
+            self.training.trees,
+            examples.len(),
+            self.output.display()
+        );
+        Ok(())
+    }
+}
+
+impl Eval {
+    pub fn run(self) -> Result<()> {
+        let examples = self.data.read()?;
+        let settings = Settings {
+            model: self.model.clone().unwrap_or_default(),
+            threshold: self.threshold,
+            ..Settings::default()
+        };
+        let model = Project::new(PathBuf::new(), settings)?.model()?;
+        let mut probabilities = vec![0.0; examples.len()];
+        let projects: BTreeSet<&str> = examples.iter().map(|(pair, _)| pair.project.as_str()).collect();
+        for project in projects {
+            let model = match self.cross_validate {
+                true => {
+                    let others = examples.iter().filter(|(pair, _)| pair.project != project);
+                    Model::from_bytes(
+                        &self
+                            .training
+                            .run(others)
+                            .context("--cross-validate needs pairs from several projects")?,
+                    )?
+                }
+                false => model.clone(),
+            };
+            for ((_, features), probability) in
+                examples.iter().zip(&mut probabilities).filter(|((pair, _), _)| pair.project == project)
+            {
+                *probability = model.forest().predict(features).0;
+            }
+        }
+        if let Some(file) = &self.details {
+            write_atomically(file, |out| write_details(out, &examples, &probabilities))?;
+        }
+        let figures = |only_sure: bool| {
+            let scored = examples.iter().zip(&probabilities).filter(|((pair, _), _)| pair.sure || !only_sure);
+            Figures::of(
+                scored
+                    .map(|((pair, _), &probability)| (probability >= self.threshold as f32, pair.is_clone())),
+            )
+        };
+        Ok(writeln!(
+            std::io::stdout(),
+            "{}",
+            serde_json::json!({"all": figures(false), "sure": figures(true)})
+        )?)
+    }
+}
+
+fn write_details(out: &mut dyn Write, examples: &[Example], probabilities: &[f32]) -> Result<()> {
+    for ((pair, features), probability) in examples.iter().zip(probabilities) {
+        let features: serde_json::Map<_, _> = FEATURE_NAMES
+            .iter()
+            .zip(features)
+            .map(|(&name, &value)| (name.to_owned(), value.into()))
+            .collect();
+        let line = serde_json::json!({"project": pair.project, "clone": pair.is_clone(), "probability": probability, "features": features});
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,250 @@
+//! How two methods differ, token by token and line by line, with renames told apart from changes.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use crate::fragments::run_hash;
+use crate::java::{Kind, Lexeme, Lines, Method, Token, lex};
+use crate::similarity::{Pattern, View, aligned};
+
+/// A method or block, as bytes of its file's text.
+#[derive(Clone)]
+pub struct Excerpt<'t> {
+    pub text: &'t str,
+    pub bytes: Range<u32>,
+}
+
+impl<'t> Excerpt<'t> {
+    /// A whole declaration, from the text that it was found in.
+    pub fn of(method: &Method, text: &'t str) -> Excerpt<'t> {
+        Excerpt { text, bytes: method.bytes.clone() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Same,
+    /// One name for another, throughout.
+    Renamed,
+    /// Another literal or name in the same place, or a token that the other side lacks.
+    Changed,
+}
+
+/// One of the two excerpts.
+pub struct Side<'t> {
+    /// The whole file, which the offsets of `lexemes` refer to.
+    pub text: &'t str,
+    pub lexemes: Vec<Lexeme>,
+    /// One for each lexeme.
+    pub marks: Vec<Mark>,
+    pub lines: Vec<Line<'t>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line<'t> {
+    pub number: u32,
+    pub text: &'t str,
+    /// The offset of `text` in the file.
+    pub start: u32,
+    /// The lexemes that start on it.
+    pub lexemes: Range<usize>,
+    /// The strongest mark among them.
+    pub mark: Mark,
+}
+
+/// A row of a side-by-side view: an index into each side's lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub lines: [Option<usize>; 2],
+    pub mark: Mark,
+}
+
+/// Neighbouring changed tokens: a range of lexemes on each side, of which one may be empty.
+pub type Hunk = [Range<usize>; 2];
+
+pub struct Difference<'t> {
+    pub sides: [Side<'t>; 2],
+    /// The lexemes that stand in the same place, in order.
+    pub pairs: Vec<[usize; 2]>,
+    /// In order of first use.
+    pub renames: Vec<[&'t str; 2]>,
+}
+
+impl<'t> Difference<'t> {
+    pub fn between(a: Excerpt<'t>, b: Excerpt<'t>) -> Difference<'t> {
+        let excerpts = [a, b];
+        let mut sides = excerpts.each_ref().map(Side::unmatched);
+        let tokens =
+            sides.each_ref().map(|side| side.lexemes.iter().map(|lexeme| lexeme.token).collect::<Vec<_>>());
+        let pairs = align(&tokens[0], &tokens[1]);
+        let spellings = |[a, b]: [usize; 2]| [sides[0].spelling(a..a + 1), sides[1].spelling(b..b + 1)];
+        let is_name = |&&[a, _]: &&[usize; 2]| tokens[0][a].kind.blank() == Kind::Name;
+        let renames = consistent_renames(pairs.iter().filter(is_name).map(|&pair| spellings(pair)).collect());
+        let renamed: FxHashMap<&str, &str> = renames.iter().map(|&[from, to]| (from, to)).collect();
+        let mark = |pair: [usize; 2]| match spellings(pair) {
+            _ if tokens[0][pair[0]] == tokens[1][pair[1]] => Mark::Same,
+            [from, to] if renamed.get(from) == Some(&to) => Mark::Renamed,
+            _ => Mark::Changed,
+        };
+        let marks: Vec<Mark> = pairs.iter().map(|&pair| mark(pair)).collect();
+        for (at, side) in sides.iter_mut().enumerate() {
+            pairs.iter().zip(&marks).for_each(|(pair, &mark)| side.marks[pair[at]] = mark);
+            side.split_lines(&excerpts[at].bytes);
+        }
+        Difference { sides, pairs, renames }
+    }
+
+    /// The real changes, renames aside.
+    pub fn hunks(&self) -> Vec<Hunk> {
+        let unchanged = self.pairs.iter().filter(|pair| self.sides[0].marks[pair[0]] != Mark::Changed);
+        let end = self.sides.each_ref().map(|side| side.lexemes.len());
+        let (mut next, mut hunks) = ([0, 0], Vec::new());
+        for &[a, b] in unchanged.chain([&end]) {
+            if [a, b] != next {
+                hunks.push([next[0]..a, next[1]..b]);
+            }
+            next = [a + 1, b + 1];
+        }
+        hunks
+    }
+
+    /// The hunks that reach past the first `{` of both sides.
+    pub fn body_hunks(&self) -> Vec<Hunk> {
+        let body = self.sides.each_ref().map(Side::body_start);
+        self.hunks().into_iter().filter(|[a, b]| a.end > body[0] || b.end > body[1]).collect()
+    }
+
+    /// Every line of both sides, with lines that match in one row.
+    pub fn rows(&self) -> Vec<Row> {
+        let line_of = |side: usize, lexeme: usize| {
+            self.sides[side].lines.partition_point(|line| line.lexemes.end <= lexeme)
+        };
+        let linked = self.pairs.iter().map(|&[a, b]| [line_of(0, a), line_of(1, b)]);
+        let end = self.sides.each_ref().map(|side| side.lines.len());
+        let (mut next, mut rows) = ([0, 0], Vec::new());
+        for link in linked.chain([end]) {
+            if link[0] < next[0] || link[1] < next[1] {
+                continue;
+            }
+            for step in 0..(link[0] - next[0]).max(link[1] - next[1]) {
+                rows.push(
+                    self.row([0, 1].map(|side| Some(next[side] + step).filter(|&line| line < link[side]))),
+                );
+            }
+            if link != end {
+                rows.push(self.row(link.map(Some)));
+            }
+            next = link.map(|line| line + 1);
+        }
+        rows
+    }
+
+    fn row(&self, lines: [Option<usize>; 2]) -> Row {
+        let marks = self.sides.iter().zip(lines).filter_map(|(side, line)| Some(side.lines[line?].mark));
+        Row { lines, mark: marks.max().unwrap_or(Mark::Same) }
+    }
+}
+
+impl<'t> Side<'t> {
+    fn unmatched(excerpt: &Excerpt<'t>) -> Side<'t> {
+        let offset = excerpt.bytes.start;
+        let mut lexemes = lex(&excerpt.text[offset as usize..excerpt.bytes.end as usize]).lexemes;
+        for lexeme in &mut lexemes {
+            (lexeme.start, lexeme.end) = (lexeme.start + offset, lexeme.end + offset);
+        }
+        Side { text: excerpt.text, marks: vec![Mark::Changed; lexemes.len()], lexemes, lines: Vec::new() }
+    }
+
+    /// The text from the first of some lexemes to the last.
+    pub fn spelling(&self, lexemes: Range<usize>) -> &'t str {
+        match &self.lexemes[lexemes] {
+            [] => "",
+            [first, .., last] | [first @ last] => &self.text[first.start as usize..last.end as usize],
+        }
+    }
+
+    /// A line's text, cut where its marks change.
+    pub fn pieces(&self, line: &Line<'t>) -> impl Iterator<Item = (&'t str, Mark)> {
+        let text = line.text;
+        let column = move |offset: u32| ((offset - line.start) as usize).min(text.len());
+        let marked = line.lexemes.clone().filter(|&at| self.marks[at] != Mark::Same);
+        let marked = marked
+            .map(move |at| (column(self.lexemes[at].start), column(self.lexemes[at].end), self.marks[at]));
+        let mut done = 0;
+        let pieces =
+            marked.chain([(text.len(), text.len(), Mark::Same)]).flat_map(move |(start, end, mark)| {
+                [(&text[std::mem::replace(&mut done, end)..start], Mark::Same), (&text[start..end], mark)]
+            });
+        pieces.filter(|(text, _)| !text.is_empty())
+    }
+
+    fn body_start(&self) -> usize {
+        let mut parens = 0;
+        let opens_body = |lexeme: &Lexeme| {
+            parens +=
+                i32::from(lexeme.kind() == Kind::OpenParen) - i32::from(lexeme.kind() == Kind::CloseParen);
+            parens == 0 && lexeme.kind() == Kind::OpenBrace
+        };
+        self.lexemes.iter().position(opens_body).unwrap_or(0)
+    }
+
+    fn split_lines(&mut self, bytes: &Range<u32>) {
+        let lines = Lines::new(self.text);
+        let first_on = |line: u32| self.lexemes.partition_point(|lexeme| lexeme.start < lines.start(line));
+        let line = |number: u32| {
+            let lexemes = first_on(number)..first_on(number + 1);
+            let mark = self.marks[lexemes.clone()].iter().copied().max().unwrap_or(Mark::Same);
+            Line { number, text: lines.text(number), start: lines.start(number), lexemes, mark }
+        };
+        self.lines =
+            (lines.line_of(bytes.start)..=lines.line_of(bytes.end.saturating_sub(1))).map(line).collect();
+    }
+}
+
+/// Matches whole statements first, so that stray brackets cannot tie unrelated code together,
+/// and then the tokens of the statements left between them.
+fn align(a: &[Token], b: &[Token]) -> Vec<[usize; 2]> {
+    let [(a_starts, a_hashes), (b_starts, b_hashes)] = [a, b].map(|tokens| {
+        let statements = tokens.split_inclusive(|token| token.kind.ends_statement());
+        let ends = statements.clone().scan(0, |end, statement| {
+            *end += statement.len();
+            Some(*end)
+        });
+        ([0].into_iter().chain(ends).collect::<Vec<_>>(), statements.map(run_hash).collect::<Vec<_>>())
+    });
+    let mut pairs = Vec::new();
+    for step in capture_diff_slices(Algorithm::Myers, &a_hashes, &b_hashes) {
+        let (tag, old, new) = step.as_tag_tuple();
+        let (old, new) = (a_starts[old.start]..a_starts[old.end], b_starts[new.start]..b_starts[new.end]);
+        if tag == DiffTag::Equal {
+            pairs.extend(old.zip(new).map(|(a, b)| [a, b]));
+        } else if tag == DiffTag::Replace {
+            let matched = Pattern::new(aligned(&a[old.clone()])).align(aligned(&b[new.clone()]), View::Calls);
+            // Statements that share less than this are different statements.
+            if 5 * matched.len() >= 2 * old.len().min(new.len()) {
+                pairs.extend(matched.into_iter().map(|(a, b)| [old.start + a, new.start + b]));
+            }
+        }
+    }
+    pairs
+}
+
+/// The pairs of different names that are each other's most frequent partners.
+fn consistent_renames(uses: Vec<[&str; 2]>) -> Vec<[&str; 2]> {
+    let mut counts: FxHashMap<[&str; 2], usize> = FxHashMap::default();
+    uses.iter().for_each(|&pair| *counts.entry(pair).or_default() += 1);
+    let mut best: [FxHashMap<&str, [&str; 2]>; 2] = Default::default();
+    for &pair in &uses {
+        for (best, name) in best.iter_mut().zip(pair) {
+            let best = best.entry(name).or_insert(pair);
+            if counts[&pair] > counts[best] {
+                *best = pair;
+            }
+        }
+    }
+    let is_rename =
+        |pair: &[&str; 2]| pair[0] != pair[1] && best[0][pair[0]] == *pair && best[1][pair[1]] == *pair;
+    uses.into_iter().filter(|pair| is_rename(pair) && counts.remove(pair).is_some()).collect()
+}

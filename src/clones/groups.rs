@@ -1,0 +1,165 @@
+//! Groups: methods that are all clones of one centre. They are disjoint and do not chain.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::model::Scorer;
+use super::{Detector, MethodFinding};
+use crate::index::{FileId, MethodId};
+use crate::similarity::{CloneKind, Pattern, Similarity, View, aligned};
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// The member that matches the others best.
+    pub centre: MethodId,
+    /// The centre included, in order of path and position.
+    pub members: Vec<MethodId>,
+    /// The lines of the other members that match the centre. No line counts in two groups.
+    pub removable_lines: u32,
+    /// Of the member that is least like the centre.
+    pub similarity: Similarity,
+    pub kind: CloneKind,
+}
+
+/// Shown twins as edges in both directions. Nodes are numbered in order of path and position.
+struct Graph {
+    methods: Vec<MethodId>,
+    neighbours: Vec<Vec<u32>>,
+    /// How well each method matches its twins.
+    weights: Vec<u32>,
+}
+
+impl Detector {
+    /// The groups, most removable lines first.
+    pub(super) fn groups(&self, findings: &[MethodFinding]) -> Vec<Group> {
+        let graph = self.graph(findings);
+        let mut groups: Vec<Group> =
+            components(&graph).into_par_iter().flat_map_iter(|nodes| self.split(&graph, nodes)).collect();
+        let matching: Vec<_> = groups.par_iter().map(|group| self.matching_lines(group)).collect();
+        let mut by_size: Vec<usize> = (0..groups.len()).collect();
+        by_size.sort_by_key(|&at| Reverse(matching[at].len()));
+        let mut counted =
+            FxHashSet::with_capacity_and_hasher(matching.iter().map(Vec::len).sum(), Default::default());
+        for at in by_size {
+            groups[at].removable_lines =
+                matching[at].iter().filter(|&&line| counted.insert(line)).count() as u32;
+        }
+        groups.sort_by_key(|group| (Reverse(group.removable_lines), self.index.order(group.centre)));
+        groups
+    }
+
+    fn graph(&self, findings: &[MethodFinding]) -> Graph {
+        let methods = findings.iter().map(|finding| finding.id).collect::<Vec<_>>();
+        let numbers: FxHashMap<MethodId, u32> = methods.iter().copied().zip(0..).collect();
+        let (mut neighbours, mut weights) = (vec![Vec::new(); methods.len()], vec![0; methods.len()]);
+        for finding in findings {
+            let own = numbers[&finding.id];
+            for twin in finding.shown() {
+                let other = numbers[&twin.id];
+                for (from, to) in [(own, other), (other, own)] {
+                    neighbours[from as usize].push(to);
+                    weights[from as usize] += u32::from(twin.score.similarity.percent()).pow(2);
+                }
+            }
+        }
+        Graph { methods, neighbours, weights }
+    }
+
+    /// Grows groups in one component, each from the heaviest method that is still free.
+    fn split(&self, graph: &Graph, mut nodes: Vec<u32>) -> Vec<Group> {
+        // A test may copy production code, but is never the copy to keep.
+        let is_test = |node: u32| self.index.entry(graph.methods[node as usize]).role.test;
+        nodes.sort_unstable_by_key(|&node| (is_test(node), Reverse(graph.weights[node as usize]), node));
+        let (mut taken, mut groups) = (FxHashSet::default(), Vec::new());
+        for &seed in &nodes {
+            if !taken.contains(&seed) {
+                groups.extend(self.grow(graph, seed, &mut taken));
+            }
+        }
+        groups
+    }
+
+    fn grow(&self, graph: &Graph, seed: u32, taken: &mut FxHashSet<u32>) -> Option<Group> {
+        let centre = graph.methods[seed as usize];
+        let scorer = Scorer::new(self, &self.index.method(centre).code);
+        let (mut members, mut tried) = (vec![seed], FxHashSet::from_iter([seed]));
+        let (mut similarity, mut kind) = (Similarity::WHOLE, CloneKind::Exact);
+        let mut next = 0;
+        while let Some(&member) = members.get(next) {
+            next += 1;
+            for &node in &graph.neighbours[member as usize] {
+                let id = graph.methods[node as usize];
+                if taken.contains(&node)
+                    || !tried.insert(node)
+                    || !self.are_apart(centre, id)
+                    || self.hides(id, centre).is_some()
+                {
+                    continue;
+                }
+                if let Some(score) = self.pair_score(&scorer, centre, id) {
+                    (similarity, kind) = (similarity.min(score.similarity), kind.max(score.kind));
+                    members.push(node);
+                }
+            }
+        }
+        if members.len() == 1 {
+            return None;
+        }
+        taken.extend(&members);
+        members.sort_unstable();
+        let members = members.iter().map(|&node| graph.methods[node as usize]).collect();
+        Some(Group { centre, members, removable_lines: 0, similarity, kind })
+    }
+
+    /// The lines of the other members whose tokens nearly all match the centre's.
+    fn matching_lines(&self, group: &Group) -> Vec<(FileId, u32)> {
+        let centre = self.index.method(group.centre).code.body();
+        let pattern = std::cell::LazyCell::new(|| Pattern::new(aligned(centre)));
+        let mut lines = Vec::new();
+        for &id in group.members.iter().filter(|&&id| id != group.centre) {
+            let method = self.index.method(id);
+            let body = method.code.body();
+            let same =
+                centre.iter().map(|token| token.calls_view()).eq(body.iter().map(|token| token.calls_view()));
+            let mut matched = vec![same; body.len()];
+            if !same {
+                pattern
+                    .align(aligned(body), View::Calls)
+                    .into_iter()
+                    .for_each(|(_, token)| matched[token] = true);
+            }
+            let matches =
+                |tokens: &[bool]| 10 * tokens.iter().filter(|&&matched| matched).count() >= 9 * tokens.len();
+            lines.extend(
+                method
+                    .body_lines()
+                    .filter(|(_, tokens)| matches(&matched[tokens.clone()]))
+                    .map(|(line, _)| (id.file, line)),
+            );
+        }
+        lines
+    }
+}
+
+fn components(graph: &Graph) -> Vec<Vec<u32>> {
+    let mut seen = vec![false; graph.methods.len()];
+    let mut components = Vec::new();
+    for first in 0..graph.methods.len() {
+        if std::mem::replace(&mut seen[first], true) {
+            continue;
+        }
+        let (mut nodes, mut next) = (vec![first as u32], 0);
+        while let Some(&node) = nodes.get(next) {
+            next += 1;
+            nodes.extend(
+                graph.neighbours[node as usize]
+                    .iter()
+                    .filter(|&&other| !std::mem::replace(&mut seen[other as usize], true)),
+            );
+        }
+        components.push(nodes);
+    }
+    components
+}

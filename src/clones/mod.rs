@@ -1,0 +1,66 @@
+//! What users are told: twins, copied blocks, groups and differences. No I/O and no protocol types.
+//!
+//! A [`Detector`] holds the workspace. [`Detector::findings`] answers for one file, and
+//! [`Detector::survey`] asks that of every file. Both depend only on the texts and the [`Policy`].
+
+mod blocks;
+mod difference;
+mod findings;
+mod groups;
+mod hiding;
+mod model;
+mod overloads;
+mod pairing;
+mod ranking;
+mod strength;
+mod survey;
+mod twins;
+
+pub use blocks::{CopiedBlock, Fragment, Place};
+pub use difference::{Difference, Excerpt, Hunk, Line, Mark, Row, Side};
+pub use findings::{Findings, MethodFinding};
+pub use groups::Group;
+pub use hiding::{Accepted, Hidden, Policy};
+pub use model::{Model, Score};
+pub use pairing::{Match, Pairing};
+pub use ranking::Entry;
+pub use survey::{HiddenCounts, Survey};
+pub use twins::{MAX_TWINS, Twin};
+
+use crate::index::{Change, Index};
+use model::ScoreCache;
+
+pub struct Detector {
+    index: Index,
+    model: Model,
+    policy: Policy,
+    scores: ScoreCache,
+}
+
+impl Detector {
+    pub fn new(model: Model, policy: Policy) -> Detector {
+        Detector { index: Index::default(), model, policy, scores: ScoreCache::default() }
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    pub fn set_policy(&mut self, policy: Policy) {
+        self.policy = policy;
+    }
+
+    /// Adds, replaces and removes files. Every `MethodId` and `FileId` of those files is then stale.
+    pub fn update(&mut self, changes: impl IntoIterator<Item = Change>) {
+        self.index.update(changes);
+        self.scores.limit_to(self.index.entry_count());
+    }
+}

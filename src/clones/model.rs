@@ -1,0 +1,90 @@
+//! The verdict on one pair of methods, and the cache of verdicts.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use anyhow::Result;
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Detector;
+use crate::forest::{Forest, Probability};
+use crate::java::Code;
+use crate::similarity::{CloneKind, Comparison, FEATURE_NAMES, Similarity, Subject};
+
+/// A forest over the features of [`crate::similarity`].
+#[derive(Clone)]
+pub struct Model(Arc<Forest>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Score {
+    pub probability: Probability,
+    pub similarity: Similarity,
+    pub kind: CloneKind,
+}
+
+impl Model {
+    /// The model in the binary.
+    pub fn shipped() -> Result<Model> {
+        Model::from_bytes(include_bytes!("../../models/default.forest"))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Model> {
+        Ok(Model(Arc::new(Forest::from_bytes(bytes, FEATURE_NAMES)?)))
+    }
+
+    pub fn forest(&self) -> &Forest {
+        &self.0
+    }
+
+    pub fn score(&self, comparison: &Comparison) -> Score {
+        Score {
+            probability: self.0.predict(&comparison.features),
+            similarity: comparison.similarity,
+            kind: comparison.kind,
+        }
+    }
+}
+
+/// Scores by the content of their pair, so that no edit can make one stale.
+#[derive(Default)]
+pub(super) struct ScoreCache(DashMap<u64, Score, FxBuildHasher>);
+
+impl ScoreCache {
+    /// Forgets everything once edits have left more scores than a workspace of this size needs.
+    pub fn limit_to(&mut self, methods: usize) {
+        if self.0.len() > 20_000 + 8 * methods {
+            self.0.clear();
+        }
+    }
+}
+
+/// Scores one method against others. It is prepared only if some score is not in the cache.
+pub(super) struct Scorer<'a> {
+    detector: &'a Detector,
+    code: &'a Code,
+    subject: OnceCell<Subject<'a>>,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(detector: &'a Detector, code: &'a Code) -> Scorer<'a> {
+        Scorer { detector, code, subject: OnceCell::new() }
+    }
+
+    pub fn subject(&self) -> &Subject<'a> {
+        self.subject.get_or_init(|| Subject::new(self.code))
+    }
+
+    /// The score, if the two are clones.
+    pub fn clone_score(&self, other: &Code) -> Option<Score> {
+        let (low, high) = (self.code.hash.min(other.hash), self.code.hash.max(other.hash));
+        let key = low ^ high.rotate_left(31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let cache = &self.detector.scores.0;
+        let score = cache.get(&key).map(|known| *known).unwrap_or_else(|| {
+            let score = self.detector.model.score(&self.subject().compare(other));
+            cache.insert(key, score);
+            score
+        });
+        (score.probability >= self.detector.policy.threshold).then_some(score)
+    }
+}

@@ -1,0 +1,75 @@
+//! Training with smartcore, a tree to a thread.
+//!
+//! A regression tree on labels of 0 and 1 splits as a Gini tree does, and its leaves are
+//! probabilities, which smartcore's classifier does not give. Its nodes are reached through serde.
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use serde::Deserialize;
+use smartcore::ensemble::random_forest_regressor::{RandomForestRegressor, RandomForestRegressorParameters};
+use smartcore::linalg::basic::matrix::DenseMatrix;
+
+use super::file::{Stored, StoredNode};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameters {
+    pub trees: usize,
+    pub max_depth: u16,
+    pub min_leaf: usize,
+    pub seed: u64,
+}
+
+#[derive(Deserialize)]
+struct TrainedNode {
+    output: f64,
+    split_feature: u32,
+    split_value: Option<f64>,
+    true_child: Option<usize>,
+    false_child: Option<usize>,
+}
+
+/// The bytes of a model file. The same rows and parameters give the same bytes.
+pub fn train(
+    features: &[&str],
+    rows: &[Vec<f32>],
+    labels: &[bool],
+    parameters: Parameters,
+) -> Result<Vec<u8>> {
+    ensure!(labels.contains(&true) && labels.contains(&false), "training needs both clones and other pairs");
+    ensure!(parameters.trees > 0, "a forest needs at least one tree");
+    let values = rows.iter().flatten().map(|&value| f64::from(value)).collect();
+    let x = DenseMatrix::new(rows.len(), features.len(), values, false)?;
+    let y: Vec<f64> = labels.iter().map(|&label| f64::from(label)).collect();
+    let grow = |tree: usize| {
+        let settings = RandomForestRegressorParameters::default()
+            .with_n_trees(1)
+            .with_max_depth(parameters.max_depth)
+            .with_min_samples_leaf(parameters.min_leaf)
+            .with_seed(parameters.seed.wrapping_mul(1 << 20).wrapping_add(tree as u64));
+        let forest = serde_json::to_value(RandomForestRegressor::fit(&x, &y, settings)?)?;
+        let nodes =
+            forest.pointer("/forest_regressor/trees/0/nodes").context("smartcore's trees have a new form")?;
+        Ok(flatten(&Vec::deserialize(nodes)?))
+    };
+    let trees = (0..parameters.trees).into_par_iter().map(grow).collect::<Result<_>>()?;
+    Stored { features: features.iter().map(|&name| name.to_owned()).collect(), trees }.to_bytes()
+}
+
+/// Lays a tree out breadth first, with each pair of children side by side.
+fn flatten(nodes: &[TrainedNode]) -> Vec<StoredNode> {
+    let (mut order, mut flat) = (vec![0], Vec::new());
+    while let Some(node) = order.get(flat.len()).map(|&at| &nodes[at]) {
+        flat.push(match (node.split_value, node.true_child, node.false_child) {
+            (Some(threshold), Some(low), Some(high)) => {
+                order.extend([low, high]);
+                StoredNode::Split {
+                    feature: node.split_feature,
+                    threshold: threshold as f32,
+                    child: order.len() as u32 - 2,
+                }
+            }
+            _ => StoredNode::Leaf { probability: node.output.clamp(0.0, 1.0) as f32 },
+        });
+    }
+    flat
+}

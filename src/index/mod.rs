@@ -1,0 +1,268 @@
+//! The store of a workspace's methods, and the search for a method's look-alikes.
+//!
+//! [`Index::update`] spreads its work over threads, and any number of threads can search at once
+//! without a lock. No answer depends on ids or on the order of updates.
+
+mod candidates;
+mod postings;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use slab::Slab;
+
+pub use candidates::{Candidate, may_be_clones};
+use postings::{Postings, window};
+
+use crate::fragments::{Anchor, anchors};
+use crate::java::{Code, CodeKind, JavaFile, Method, hash_symbols};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(u32);
+
+/// Valid until its file is next updated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MethodId {
+    pub file: FileId,
+    /// Among the file's methods.
+    pub index: u32,
+}
+
+type EntryId = u32;
+
+/// What is known of a method besides its code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Role {
+    pub test: bool,
+    pub generated: bool,
+    pub suppressed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub path: PathBuf,
+    pub java: JavaFile,
+    pub test: bool,
+    /// Whether it lies in a build's output.
+    pub generated: bool,
+    /// Equal for the files of one module of the build.
+    pub module: u64,
+}
+
+impl SourceFile {
+    pub fn role(&self, method: &Method) -> Role {
+        Role {
+            test: self.test,
+            generated: self.generated || method.generated,
+            suppressed: self.java.suppresses(method.lines),
+        }
+    }
+}
+
+pub enum Change {
+    Put(SourceFile),
+    Remove(PathBuf),
+}
+
+/// The methods that have one code and one role. Copies cost one set of postings.
+pub struct Entry {
+    pub code: Arc<Code>,
+    pub role: Role,
+    pub anchors: Box<[Anchor]>,
+    /// In order of path and position.
+    places: Vec<MethodId>,
+}
+
+/// What a search reads of every entry that it meets, packed apart to stay in the cache.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    /// The order of postings: by shingle set, so that renamed copies are neighbours, then by content.
+    rank: u64,
+    shingles: u32,
+    role: Role,
+}
+
+#[derive(Default)]
+pub struct Index {
+    files: Slab<SourceFile>,
+    by_path: FxHashMap<PathBuf, FileId>,
+    /// For each file, its methods' entries.
+    file_entries: Vec<Vec<EntryId>>,
+    entries: Slab<Entry>,
+    by_content: FxHashMap<(u64, Role), EntryId>,
+    summaries: Vec<Summary>,
+    shingles: Postings,
+    anchors: Postings,
+}
+
+impl Index {
+    pub fn file_id(&self, path: &Path) -> Option<FileId> {
+        self.by_path.get(path).copied()
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0 as usize]
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Every file, in order of path.
+    pub fn files(&self) -> Vec<FileId> {
+        let mut ids: Vec<FileId> = self.by_path.values().copied().collect();
+        ids.sort_unstable_by_key(|&id| self.file(id).path.as_os_str());
+        ids
+    }
+
+    pub fn method(&self, id: MethodId) -> &Method {
+        &self.file(id.file).java.methods[id.index as usize]
+    }
+
+    pub fn methods_of(&self, file: FileId) -> impl ExactSizeIterator<Item = MethodId> + use<> {
+        (0..self.file(file).java.methods.len() as u32).map(move |index| MethodId { file, index })
+    }
+
+    /// How many different methods there are.
+    pub fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn entry(&self, id: MethodId) -> &Entry {
+        &self.entries[self.entry_id(id) as usize]
+    }
+
+    /// Sorts methods by path and position.
+    pub fn order(&self, id: MethodId) -> impl Ord + '_ {
+        (self.file(id.file).path.as_os_str(), id.index)
+    }
+
+    /// Up to `limit` of an entry's methods: those whose paths sort nearest to that of `near`.
+    pub fn places<'a>(&self, entry: &'a Entry, near: MethodId, limit: usize) -> &'a [MethodId] {
+        window(&entry.places, limit, || {
+            entry.places.partition_point(|&place| self.order(place) < self.order(near))
+        })
+    }
+
+    /// Applies changes; of several to one path the last counts. Unchanged methods keep their postings.
+    pub fn update(&mut self, changes: impl IntoIterator<Item = Change>) {
+        let (mut touched, mut added) = (Vec::new(), Vec::new());
+        for change in changes {
+            match change {
+                Change::Remove(path) => self.remove_file(&path, &mut touched),
+                Change::Put(file) => {
+                    self.remove_file(&file.path, &mut touched);
+                    self.add_file(file, &mut touched, &mut added);
+                }
+            }
+        }
+        self.post(added);
+        touched.sort_unstable();
+        touched.dedup();
+        touched.retain(|&id| {
+            let mut places = std::mem::take(&mut self.entries[id as usize].places);
+            places.sort_by(|&a, &b| self.order(a).cmp(&self.order(b)));
+            self.entries[id as usize].places = places;
+            self.entries[id as usize].places.is_empty()
+        });
+        self.withdraw(&touched);
+    }
+
+    fn entry_id(&self, id: MethodId) -> EntryId {
+        self.file_entries[id.file.0 as usize][id.index as usize]
+    }
+
+    fn remove_file(&mut self, path: &Path, touched: &mut Vec<EntryId>) {
+        let Some(file) = self.by_path.remove(path) else { return };
+        self.files.remove(file.0 as usize);
+        let mut entries = std::mem::take(&mut self.file_entries[file.0 as usize]);
+        entries.sort_unstable();
+        entries.dedup();
+        for &id in &entries {
+            self.entries[id as usize].places.retain(|place| place.file != file);
+        }
+        touched.extend(entries);
+    }
+
+    fn add_file(&mut self, mut source: SourceFile, touched: &mut Vec<EntryId>, added: &mut Vec<EntryId>) {
+        let file = FileId(self.files.vacant_key() as u32);
+        let mut entries = Vec::with_capacity(source.java.methods.len());
+        for index in 0..source.java.methods.len() {
+            let role = source.role(&source.java.methods[index]);
+            let code = &mut source.java.methods[index].code;
+            let id = *self.by_content.entry((code.hash, role)).or_insert_with(|| {
+                let entry = Entry {
+                    code: Arc::clone(code),
+                    role,
+                    anchors: Box::default(),
+                    places: Vec::with_capacity(1),
+                };
+                added.push(self.entries.insert(entry) as EntryId);
+                added[added.len() - 1]
+            });
+            let entry = &mut self.entries[id as usize];
+            if !entry.places.is_empty() {
+                touched.push(id);
+            }
+            entry.places.push(MethodId { file, index: index as u32 });
+            *code = Arc::clone(&entry.code);
+            entries.push(id);
+        }
+        self.file_entries.resize(self.file_entries.len().max(file.0 as usize + 1), Vec::new());
+        self.file_entries[file.0 as usize] = entries;
+        self.by_path.insert(source.path.clone(), file);
+        self.files.insert(source);
+    }
+
+    fn post(&mut self, mut added: Vec<EntryId>) {
+        let describe = |&id: &EntryId| {
+            let entry = &self.entries[id as usize];
+            (entry.summary(), anchors(entry.code.body()))
+        };
+        let described: Vec<_> = added.par_iter().with_min_len(16).map(describe).collect();
+        for (&id, (summary, anchors)) in added.iter().zip(described) {
+            self.summaries.resize(self.summaries.len().max(id as usize + 1), Summary::default());
+            self.summaries[id as usize] = summary;
+            self.entries[id as usize].anchors = anchors;
+        }
+        let rank = |id: EntryId| self.summaries[id as usize].rank;
+        added.sort_by_cached_key(|&id| rank(id));
+        self.shingles.add(&added, |id| self.entries[id as usize].posted_shingles(), rank);
+        self.anchors.add(&added, |id| self.entries[id as usize].posted_anchors(), rank);
+    }
+
+    fn withdraw(&mut self, unused: &[EntryId]) {
+        let rank = |id: EntryId| self.summaries[id as usize].rank;
+        self.shingles.remove(unused, |id| self.entries[id as usize].posted_shingles(), rank);
+        self.anchors.remove(unused, |id| self.entries[id as usize].posted_anchors(), rank);
+        for &id in unused {
+            let entry = self.entries.remove(id as usize);
+            self.by_content.remove(&(entry.code.hash, entry.role));
+        }
+    }
+}
+
+impl Entry {
+    fn summary(&self) -> Summary {
+        let shingles = self.code.shingles();
+        let set = shingles.iter().fold(0u32, |sum, &shingle| sum.wrapping_add(shingle));
+        let Role { test, generated, suppressed } = self.role;
+        let content = hash_symbols(self.code.hash, [test, generated, suppressed].map(u32::from));
+        Summary {
+            rank: u64::from(set >> 8) << 40 | content >> 24,
+            shingles: shingles.len() as u32,
+            role: self.role,
+        }
+    }
+
+    fn posted_shingles(&self) -> impl Iterator<Item = u32> {
+        let shingles = if self.code.kind == CodeKind::Block { &[] } else { self.code.shingles() };
+        shingles.iter().copied()
+    }
+
+    fn posted_anchors(&self) -> impl Iterator<Item = u32> {
+        self.anchors.chunk_by(|a, b| a.hash == b.hash).map(|same| same[0].hash)
+    }
+}

@@ -1,0 +1,71 @@
+//! What a method says, apart from where it stands and how it is laid out.
+
+use std::sync::OnceLock;
+
+use super::counts::Counts;
+use super::shingles;
+use super::token::Token;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CodeKind {
+    Method,
+    Constructor,
+    /// An initialiser block or a lambda in a field: searched for copied blocks, but never a twin.
+    Block,
+}
+
+/// The tokens of one declaration. Methods with equal hashes can share one.
+#[derive(Debug)]
+pub struct Code {
+    pub kind: CodeKind,
+    /// The simple name.
+    pub name: Box<str>,
+    pub hash: u64,
+    tokens: Box<[Token]>,
+    body_start: u32,
+    shingles: OnceLock<Box<[u32]>>,
+    counts: OnceLock<Counts>,
+}
+
+impl Code {
+    pub(super) fn new(kind: CodeKind, name: &str, tokens: Box<[Token]>, body_start: usize) -> Code {
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), kind as u64);
+        let hash = hash_symbols(seed, tokens.iter().map(|token| token.raw()));
+        Code {
+            kind,
+            name: name.into(),
+            hash,
+            tokens,
+            body_start: body_start as u32,
+            shingles: OnceLock::new(),
+            counts: OnceLock::new(),
+        }
+    }
+
+    /// The whole declaration, annotations and modifiers included.
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    /// The body with its braces.
+    pub fn body(&self) -> &[Token] {
+        &self.tokens[self.body_start as usize..]
+    }
+
+    /// The body's distinct call shingles.
+    pub fn shingles(&self) -> &[u32] {
+        self.shingles.get_or_init(|| shingles::distinct(self.body()))
+    }
+
+    pub fn counts(&self) -> &Counts {
+        self.counts.get_or_init(|| Counts::of(self.body()))
+    }
+}
+
+/// A hash of a sequence that is the same on every platform and in every release.
+pub fn hash_symbols(seed: u64, symbols: impl IntoIterator<Item = u32>) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let step = |hash: u64, symbol: u32| (hash.rotate_left(29) ^ u64::from(symbol)).wrapping_mul(ODD);
+    let hash = symbols.into_iter().fold(seed ^ ODD, step);
+    step(hash ^ (hash >> 32), 0)
+}

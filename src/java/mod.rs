@@ -1,0 +1,101 @@
+//! Text to methods: [`parse`]. Knows nothing of files or of other methods.
+
+mod code;
+mod counts;
+mod finder;
+mod header;
+mod lexer;
+mod lines;
+mod marks;
+mod method;
+pub mod shingles;
+mod signature;
+mod token;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use code::{Code, CodeKind, hash_symbols};
+pub use counts::{Counts, Vocabulary, is_work};
+pub use lexer::{Lexed, Lexeme, lex};
+pub use lines::{LineSpan, Lines, Position};
+pub use method::Method;
+pub use signature::{Signature, words};
+pub use token::{Kind, Token, TokenType};
+
+use header::Tokens;
+
+/// How deep classes and methods may nest. Each level holds a copy of the tokens inside it.
+pub const MAX_NESTING: usize = 64;
+
+/// The declarations of a text nest deeper than [`MAX_NESTING`].
+#[derive(Debug)]
+pub struct TooDeep;
+
+impl std::fmt::Display for TooDeep {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "classes and methods nest more than {MAX_NESTING} deep")
+    }
+}
+
+impl std::error::Error for TooDeep {}
+
+/// What is kept of one text.
+#[derive(Clone, Debug, Default)]
+pub struct JavaFile {
+    /// In the order in which their bodies open, so an inner method follows the one around it.
+    pub methods: Vec<Method>,
+    pub package: String,
+    pub lines: u32,
+    /// Whether it has JUnit or TestNG tests.
+    pub has_tests: bool,
+    /// The lines that marks in the source exempt.
+    pub suppressed: Vec<LineSpan>,
+    text_hash: u64,
+}
+
+impl JavaFile {
+    /// Whether this was read from `text`, so that its offsets fit it.
+    pub fn is_of(&self, text: &str) -> bool {
+        self.text_hash == xxh3_64(text.as_bytes())
+    }
+
+    /// The index of the innermost method on a line.
+    pub fn method_at(&self, line: u32) -> Option<usize> {
+        self.methods.iter().rposition(|method| method.lines.contains(line))
+    }
+
+    /// Whether marks exempt at least half of these lines.
+    pub fn suppresses(&self, lines: LineSpan) -> bool {
+        2 * self.suppressed.iter().map(|span| span.overlap(lines)).sum::<u32>() >= lines.count()
+    }
+}
+
+/// The methods of `text` whose bodies have at least `min_tokens` tokens, braces included.
+pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, TooDeep> {
+    let Lexed { lexemes, comments } = lex(text);
+    let lines = Lines::new(text);
+    let mut tokens = Tokens { text, lexemes: &lexemes, openers: Vec::new() };
+    let declarations = finder::find(&mut tokens, &lines)?;
+    let marks = marks::read(&tokens, &comments, &declarations, &lines);
+    let mut methods = method::build(&tokens, &declarations, &lines, min_tokens);
+    for method in &mut methods {
+        method.generated = marks.generated_header
+            || marks.generated.iter().any(|span| span.contains(method.name_start.line));
+    }
+    Ok(JavaFile {
+        methods,
+        package: package(&tokens),
+        lines: lines.count(),
+        has_tests: marks.test,
+        suppressed: marks.suppressed,
+        text_hash: xxh3_64(text.as_bytes()),
+    })
+}
+
+fn package(tokens: &Tokens) -> String {
+    if tokens.kind(0) != Kind::Package {
+        return String::new();
+    }
+    let name = (1..).take_while(|&at| matches!(tokens.kind(at), Kind::Name | Kind::Dot));
+    name.map(|at| tokens.spelling(at)).collect()
+}

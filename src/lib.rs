@@ -1,0 +1,12 @@
+//! twinlens finds duplicated Java methods. `docs/architecture.md` says what each module is for.
+
+pub mod cli;
+pub mod clones;
+pub mod forest;
+pub mod fragments;
+pub mod index;
+pub mod java;
+pub mod labels;
+pub mod report;
+pub mod similarity;
+pub mod workspace;

@@ -1,0 +1,8 @@
+//! The `twinlens` binary.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    twinlens::cli::run()
+}

@@ -1,0 +1,161 @@
+//! The named features of a pair. Each is symmetric in the two methods.
+//!
+//! Stored models refer to features by name, so a name keeps its meaning for good.
+
+use super::Evidence;
+use super::pattern::View;
+use crate::java::{Code, CodeKind, Counts, Vocabulary, words};
+
+macro_rules! features {
+    ($pair:ident; $($name:ident = $value:expr;)+) => {
+        /// Every feature, Toma's six first.
+        pub const FEATURE_NAMES: &[&str] = &[$(stringify!($name)),+];
+
+        pub(super) fn values($pair: &Evidence) -> Features {
+            [$($value as f32),+]
+        }
+    };
+}
+
+/// One value for each of [`FEATURE_NAMES`].
+pub type Features = [f32; FEATURE_NAMES.len()];
+
+features! { pair;
+    jaccard = pair.toma.jaccard;
+    dice = pair.toma.dice;
+    jaro = pair.toma.jaro;
+    jaro_winkler = pair.toma.jaro_winkler;
+    levenshtein_distance = pair.toma.levenshtein_distance;
+    levenshtein_ratio = pair.toma.levenshtein_ratio;
+
+    raw_subsequence = pair.subsequence(View::Raw).ratio();
+    raw_subsequence_contained = pair.subsequence(View::Raw).contained();
+    blank_subsequence = pair.subsequence(View::Blank).ratio();
+    blank_subsequence_contained = pair.subsequence(View::Blank).contained();
+    calls_subsequence = pair.subsequence(View::Calls).ratio();
+    calls_subsequence_contained = pair.subsequence(View::Calls).contained();
+    work_subsequence = pair.subsequence(View::Work).ratio();
+    work_subsequence_contained = pair.subsequence(View::Work).contained();
+    work_subsequence_length = pair.overlap.subsequence[View::Work as usize];
+
+    raw_shingles = pair.shingles(View::Raw).ratio();
+    raw_shingles_contained = pair.shingles(View::Raw).contained();
+    blank_shingles = pair.shingles(View::Blank).ratio();
+    blank_shingles_contained = pair.shingles(View::Blank).contained();
+    calls_shingles = pair.shingles(View::Calls).ratio();
+    calls_shingles_contained = pair.shingles(View::Calls).contained();
+    distinct_shingles = pair.distinct_shingles().ratio();
+    distinct_shingles_contained = pair.distinct_shingles().contained();
+    distinct_shingles_shared = pair.shared_shingles;
+
+    called_names = pair.vocabulary(|of| of.calls).ratio();
+    called_names_contained = pair.vocabulary(|of| of.calls).contained();
+    called_names_shared = pair.overlap.vocabulary.calls;
+    identifiers = pair.vocabulary(|of| of.names).ratio();
+    identifiers_contained = pair.vocabulary(|of| of.names).contained();
+    identifiers_shared = pair.overlap.vocabulary.names;
+    strings = pair.vocabulary(|of| of.strings).ratio();
+    numbers = pair.vocabulary(|of| of.numbers).ratio();
+
+    least_tokens = pair.least(|of| of.tokens as f32);
+    length_ratio = pair.least(|of| of.tokens as f32) / pair.most(|of| of.tokens as f32);
+    least_variety = variety(pair.codes[0]).min(variety(pair.codes[1]));
+    most_variety = variety(pair.codes[0]).max(variety(pair.codes[1]));
+    least_statements = pair.least(|of| of.statements as f32);
+    least_branches = pair.least(|of| of.branches as f32);
+    branch_difference = pair.difference(|of| of.branches as f32);
+    least_loops = pair.least(|of| of.loops as f32);
+    loop_difference = pair.difference(|of| of.loops as f32);
+    most_literal_share = pair.most(|of| of.literals as f32 / of.tokens as f32);
+    least_call_share = pair.least(|of| of.calls as f32 / of.tokens as f32);
+    least_call_variety = pair.least(|of| (of.distinct.calls + 1) as f32 / (of.calls + 1) as f32);
+    least_operator_share = pair.least(|of| of.operators as f32 / of.tokens as f32);
+    most_assignment_share = pair.most(|of| of.assignments as f32 / of.tokens as f32);
+
+    name_words = shared_words(&pair.codes[0].name, &pair.codes[1].name).ratio();
+    constructors = pair.count(|code| code.kind == CodeKind::Constructor);
+    setters = pair.count(|code| words(&code.name).next() == Some("set"));
+    object_methods = pair.count(|code| matches!(&*code.name, "equals" | "hashCode" | "toString"));
+}
+
+/// How many of each side's items the other side has too.
+pub(super) struct Shared {
+    found: [u32; 2],
+    sizes: [u32; 2],
+}
+
+impl Shared {
+    /// Stands for a share of nothing, so that a tree can tell it from a share of 0.
+    const UNDEFINED: f32 = -1.0;
+
+    pub fn ratio(&self) -> f32 {
+        match self.sizes[0] + self.sizes[1] {
+            0 => Shared::UNDEFINED,
+            total => (self.found[0] + self.found[1]) as f32 / total as f32,
+        }
+    }
+
+    fn contained(&self) -> f32 {
+        let share = |side: usize| match self.sizes[side] {
+            0 => Shared::UNDEFINED,
+            size => self.found[side] as f32 / size as f32,
+        };
+        share(0).max(share(1))
+    }
+}
+
+impl Evidence<'_> {
+    pub(super) fn subsequence(&self, view: View) -> Shared {
+        let size = |of: Counts| if matches!(view, View::Work) { of.work } else { of.tokens };
+        Shared { found: [self.overlap.subsequence[view as usize]; 2], sizes: self.counts.map(size) }
+    }
+
+    fn shingles(&self, view: View) -> Shared {
+        Shared {
+            found: self.overlap.shingles[view as usize],
+            sizes: self.counts.map(|of| of.tokens.saturating_sub(3)),
+        }
+    }
+
+    pub(super) fn distinct_shingles(&self) -> Shared {
+        Shared {
+            found: [self.shared_shingles; 2],
+            sizes: self.codes.map(|code| code.shingles().len() as u32),
+        }
+    }
+
+    fn vocabulary(&self, sort: fn(Vocabulary) -> u32) -> Shared {
+        Shared { found: [sort(self.overlap.vocabulary); 2], sizes: self.counts.map(|of| sort(of.distinct)) }
+    }
+
+    fn least(&self, measure: fn(&Counts) -> f32) -> f32 {
+        measure(&self.counts[0]).min(measure(&self.counts[1]))
+    }
+
+    fn most(&self, measure: fn(&Counts) -> f32) -> f32 {
+        measure(&self.counts[0]).max(measure(&self.counts[1]))
+    }
+
+    fn difference(&self, measure: fn(&Counts) -> f32) -> f32 {
+        (self.most(measure) - self.least(measure)) / self.most(measure).max(1.0)
+    }
+
+    fn count(&self, test: fn(&Code) -> bool) -> usize {
+        self.codes.into_iter().filter(|code| test(code)).count()
+    }
+}
+
+/// Low for a body that says the same thing many times.
+fn variety(code: &Code) -> f32 {
+    code.shingles().len() as f32 / code.body().len() as f32
+}
+
+fn shared_words(a: &str, b: &str) -> Shared {
+    let found = |of, among| {
+        words(of).filter(|word| words(among).any(|other| other.eq_ignore_ascii_case(word))).count()
+    };
+    Shared {
+        found: [found(a, b) as u32, found(b, a) as u32],
+        sizes: [a, b].map(|name| words(name).count() as u32),
+    }
+}

@@ -1,0 +1,124 @@
+//! Two methods to named features: [`Subject::compare`]. Knows nothing of the index.
+
+mod features;
+mod pattern;
+mod toma;
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+pub use features::{FEATURE_NAMES, Features};
+use pattern::Overlap;
+pub use pattern::{Pattern, View};
+pub use toma::TomaMeasures;
+
+use crate::java::{Code, Counts, Token};
+
+/// Alignment is quadratic, so a longer method is aligned by this many tokens from its start.
+/// Its shingles are still compared in full.
+pub const MAX_ALIGNED_TOKENS: usize = 8192;
+
+/// The part of a token sequence that is aligned.
+pub fn aligned(tokens: &[Token]) -> &[Token] {
+    &tokens[..tokens.len().min(MAX_ALIGNED_TOKENS)]
+}
+
+/// Toma's token-type sequence of a whole declaration.
+pub fn token_types(code: &Code) -> Vec<u8> {
+    aligned(code.tokens()).iter().map(|token| token.kind.token_type() as u8).collect()
+}
+
+/// How two bodies differ, layout and comments aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CloneKind {
+    Exact,
+    /// Only in names, types and literals.
+    Renamed,
+    NearMiss,
+}
+
+impl CloneKind {
+    pub fn between(a: &[Token], b: &[Token]) -> CloneKind {
+        if a == b {
+            CloneKind::Exact
+        } else if a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.kind.blank() == b.kind.blank()) {
+            CloneKind::Renamed
+        } else {
+            CloneKind::NearMiss
+        }
+    }
+}
+
+/// The share of two bodies' tokens that match in order, variable names, types and literals aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Similarity(u8);
+
+impl Similarity {
+    pub const WHOLE: Similarity = Similarity(100);
+
+    /// Rounded down, so that 100 means all of it.
+    pub fn percent(self) -> u8 {
+        self.0
+    }
+
+    pub fn share(self) -> f64 {
+        f64::from(self.0) / 100.0
+    }
+}
+
+pub struct Comparison {
+    pub features: Features,
+    pub similarity: Similarity,
+    pub kind: CloneKind,
+}
+
+/// One method, prepared for comparison with many.
+pub struct Subject<'a> {
+    code: &'a Code,
+    types: Vec<u8>,
+    pattern: Pattern,
+    shingles: FxHashSet<u32>,
+}
+
+/// The measurements that the features are worked out from.
+struct Evidence<'a> {
+    codes: [&'a Code; 2],
+    counts: [Counts; 2],
+    toma: TomaMeasures,
+    overlap: Overlap,
+    shared_shingles: u32,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(code: &'a Code) -> Subject<'a> {
+        let shingles = code.shingles().iter().copied().collect();
+        Subject { code, types: token_types(code), pattern: Pattern::new(aligned(code.body())), shingles }
+    }
+
+    pub fn shared_shingles(&self, other: &Code) -> u32 {
+        other.shingles().iter().filter(|&shingle| self.shingles.contains(shingle)).count() as u32
+    }
+
+    pub fn compare(&self, other: &Code) -> Comparison {
+        let codes = [self.code, other];
+        let is_cut = |code: &Code| code.body().len() > MAX_ALIGNED_TOKENS;
+        let evidence = Evidence {
+            codes,
+            counts: codes
+                .map(|code| if is_cut(code) { Counts::of(aligned(code.body())) } else { *code.counts() }),
+            toma: TomaMeasures::between(&self.types, &token_types(other)),
+            overlap: self.pattern.overlap(aligned(other.body())),
+            shared_shingles: self.shared_shingles(other),
+        };
+        let mut share = evidence.subsequence(View::Calls).ratio();
+        if codes.into_iter().any(is_cut) {
+            share = share.min(evidence.distinct_shingles().ratio());
+        }
+        Comparison {
+            features: features::values(&evidence),
+            similarity: Similarity((share * 100.0 + 1e-4) as u8),
+            kind: CloneKind::between(self.code.body(), other.body()),
+        }
+    }
+}
