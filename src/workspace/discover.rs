@@ -58,14 +58,27 @@ impl Project {
         discovery
     }
 
-    fn walk(&self, start: &Path, max_depth: Option<usize>) -> Vec<Found> {
+    /// Whether discovery from `start` would find a file at `path`, which need not exist yet.
+    pub fn would_discover(&self, start: &Path, path: &Path) -> bool {
+        let Ok(inside) = path.strip_prefix(start) else { return false };
+        let is_ignored = |mut rules: ignore::IncrementalIgnore| rules.matched(inside, false).is_ignore();
+        self.includes(path)
+            && !self.excludes(path)
+            && !self.walker(start, None).build_matchers().into_iter().any(is_ignored)
+    }
+
+    fn walker(&self, start: &Path, max_depth: Option<usize>) -> WalkBuilder {
         // In a repository git's rules apply. Outside one, only the ignore files from `start` down.
         let in_repository = start.ancestors().any(|folder| folder.join(".git").exists());
         let mut builder = WalkBuilder::new(start);
         builder.max_depth(max_depth).git_global(false).require_git(in_repository);
         builder.parents(in_repository || start != self.root).threads(rayon::current_num_threads());
+        builder
+    }
+
+    fn walk(&self, start: &Path, max_depth: Option<usize>) -> Vec<Found> {
         let found = Mutex::new(Vec::new());
-        builder.build_parallel().run(|| {
+        self.walker(start, max_depth).build_parallel().run(|| {
             Box::new(|entry| {
                 let item = match entry {
                     Err(error) => error
