@@ -7,6 +7,7 @@ pub mod fragments;
 pub mod index;
 pub mod java;
 pub mod labels;
+pub mod lsp;
 pub mod report;
 pub mod similarity;
 pub mod workspace;

@@ -2,6 +2,7 @@
 
 mod compare;
 mod load;
+mod lsp;
 mod output;
 mod scan;
 mod train;
@@ -17,6 +18,8 @@ use crate::report::printable;
 #[derive(Parser)]
 #[command(version, name = "twinlens")]
 enum Command {
+    /// Serve an editor over the Language Server Protocol.
+    Lsp(lsp::Lsp),
     /// List the clones in files and folders.
     Scan(scan::Scan),
     /// Give the verdict on two methods or files, and show how they differ.
@@ -45,6 +48,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<Status> {
     match command {
+        Command::Lsp(lsp) => lsp.run(),
         Command::Scan(scan) => return scan.run(),
         Command::Compare(compare) => compare.run()?,
         Command::Train(train) => train.run()?,

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod difference;
+mod family;
 mod findings;
 mod groups;
 mod hiding;

@@ -10,6 +10,7 @@ mod marks;
 mod method;
 pub mod shingles;
 mod signature;
+mod suppress;
 mod token;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -20,6 +21,7 @@ pub use lexer::{Lexed, Lexeme, lex};
 pub use lines::{LineSpan, Lines, Position};
 pub use method::Method;
 pub use signature::{Signature, words};
+pub use suppress::{Insertion, line_ending, suppress_lines, suppress_method};
 pub use token::{Kind, Token, TokenType};
 
 use header::Tokens;

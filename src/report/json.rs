@@ -80,7 +80,7 @@ struct Skipped<'a> {
 }
 
 /// Three decimals, so that the figure reads the same on every machine.
-pub(super) fn rounded(value: f32) -> f64 {
+pub(crate) fn rounded(value: f32) -> f64 {
     (f64::from(value) * 1000.0).round() / 1000.0
 }
 

@@ -1,9 +1,13 @@
 //! The disk: settings, discovery and decoding. Knows nothing of scoring.
 
+mod accept;
 mod discover;
 mod layout;
+mod mirror;
 mod read;
+mod roots;
 mod settings;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +16,9 @@ use encoding_rs::Encoding;
 use globset::{GlobBuilder, GlobSet};
 
 pub use discover::{Discovery, is_java};
+pub use mirror::{DiskUpdate, Mirror};
 pub use read::{MAX_FILE_BYTES, Skipped};
+pub use roots::Roots;
 pub use settings::{Acceptance, Overrides, SETTINGS_FILE, Settings, Severity};
 
 use crate::clones::{Accepted, Detector, Model, Policy};

@@ -1,0 +1,64 @@
+//! A Java buffer that the editor has open, and what was last worked out and said about it.
+
+use std::path::PathBuf;
+
+use gen_lsp_types::{CodeLens, Diagnostic, TextDocumentContentChangeEvent as ContentChange};
+use ropey::Rope;
+
+use super::convert::Encoding;
+use crate::clones::Findings;
+
+pub struct Document {
+    pub path: PathBuf,
+    pub version: i32,
+    pub text: Rope,
+    /// When it was last opened or edited, on the server's count of such events.
+    pub last_edit: u64,
+    /// Whether the analysis has yet to be given the text.
+    pub unread: bool,
+    /// Whether the text has changed since the findings were made.
+    pub edited: bool,
+    /// Their ids hold only while `revision` is that of the analysis.
+    pub findings: Findings,
+    pub revision: Option<u64>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What the editor shows, once it has asked.
+    pub lenses: Option<Vec<CodeLens>>,
+}
+
+impl Document {
+    pub fn new(path: PathBuf, version: i32, text: &str, now: u64) -> Document {
+        Document {
+            path,
+            version,
+            text: Rope::from_str(text),
+            last_edit: now,
+            unread: true,
+            edited: true,
+            findings: Findings::default(),
+            revision: None,
+            diagnostics: Vec::new(),
+            lenses: None,
+        }
+    }
+
+    /// Applies one change, and says whether it fitted the text. One that does not is clamped.
+    pub fn edit(&mut self, change: ContentChange, encoding: Encoding) -> bool {
+        (self.unread, self.edited) = (true, true);
+        match change {
+            ContentChange::TextDocumentContentChangeWholeDocument(whole) => {
+                self.text = Rope::from_str(&whole.text);
+                true
+            }
+            ContentChange::TextDocumentContentChangePartial(part) => {
+                let fits = part.range.start <= part.range.end
+                    && part.range.start.line as usize <= self.text.len_lines();
+                let [start, end] =
+                    [part.range.start, part.range.end].map(|at| encoding.char_index(&self.text, at));
+                self.text.remove(start.min(end)..start.max(end));
+                self.text.insert(start.min(end), &part.text);
+                fits
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The request `twinlens/groups`: the workspace's ranked groups, worked out in slices between edits.
+
+use gen_lsp_types::Uri;
+use lsp_server::RequestId;
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::analysis::Analysis;
+use super::client::Client;
+use super::view::View;
+use crate::clones::{Entry, Findings, Fragment, Group, Survey};
+use crate::index::FileId;
+use crate::report::wording;
+
+/// Methods asked for their twins in one step: a few milliseconds.
+const METHODS_PER_STEP: usize = 256;
+const DEFAULT_LIMIT: usize = 200;
+
+#[derive(Default, Deserialize)]
+pub struct Params {
+    uri: Option<Uri>,
+    limit: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Groups {
+    waiting: Vec<(RequestId, Params)>,
+    /// The revision of the analysis that `work` belongs to.
+    revision: u64,
+    work: Work,
+    /// The revision that the editor last got an answer for.
+    answered: u64,
+    /// Whether it has been told of a change since.
+    announced: bool,
+}
+
+#[derive(Default)]
+enum Work {
+    #[default]
+    NotStarted,
+    /// The findings of the first few files.
+    Asking(Vec<FileId>, Vec<Findings>),
+    Done(Box<Survey>),
+}
+
+impl Groups {
+    pub fn ask(&mut self, id: RequestId, params: Params) {
+        self.waiting.push((id, params));
+    }
+
+    /// Says whether the request was waiting.
+    pub fn cancel(&mut self, id: &RequestId) -> bool {
+        let found = self.waiting.extract_if(.., |(waiting, _)| waiting == id).count() > 0;
+        self.announced &= !found;
+        found
+    }
+
+    /// Gives up all waiting requests, and returns them.
+    pub fn abandon(&mut self) -> Vec<RequestId> {
+        std::mem::take(self).waiting.into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// Does a slice of the work for the waiting requests, and says whether there were any.
+    pub fn step(&mut self, view: &View, client: &Client, indexing: bool) -> bool {
+        if std::mem::replace(&mut self.revision, view.analysis.revision()) != self.revision {
+            self.work = Work::NotStarted;
+        }
+        if self.waiting.is_empty() {
+            return false;
+        }
+        if let Work::Done(survey) = &self.work {
+            for (id, params) in std::mem::take(&mut self.waiting) {
+                client.respond(id, Ok(answer(view, survey, &params, indexing)));
+            }
+            (self.answered, self.announced) = (self.revision, false);
+        } else {
+            self.work = advance(std::mem::take(&mut self.work), view.analysis);
+        }
+        true
+    }
+
+    /// Sends `twinlens/groupsChanged` if the editor's groups are old, unless it knows that already.
+    pub fn announce(&mut self, analysis: &Analysis, client: &Client) {
+        if client.capabilities.status && !self.announced && self.answered != analysis.revision() {
+            self.announced = true;
+            client.notify("twinlens/groupsChanged", ());
+        }
+    }
+}
+
+fn advance(work: Work, analysis: &Analysis) -> Work {
+    let (detector, index) = (analysis.detector(), analysis.index());
+    match work {
+        Work::NotStarted => Work::Asking(index.files(), Vec::new()),
+        Work::Asking(files, found) if found.len() == files.len() => {
+            Work::Done(Box::new(detector.survey_of(found)))
+        }
+        Work::Asking(files, mut found) => {
+            let (rest, mut methods) = (&files[found.len()..], 0);
+            let fits = |&&file: &&FileId| {
+                let before = methods;
+                methods += index.methods_of(file).len();
+                before < METHODS_PER_STEP
+            };
+            let slice = &rest[..rest.iter().take_while(fits).count()];
+            found.par_extend(slice.par_iter().map(|&file| detector.findings(file)));
+            Work::Asking(files, found)
+        }
+        done @ Work::Done(_) => done,
+    }
+}
+
+fn answer(view: &View, survey: &Survey, params: &Params, indexing: bool) -> Value {
+    let only = params.uri.as_ref().map(|uri| view.file_id(uri));
+    let is_wanted = |file: FileId| only.is_none_or(|only| only == Some(file));
+    let entries: Vec<&Entry> =
+        survey.entries.iter().filter(|entry| entry.files.iter().copied().any(is_wanted)).collect();
+    let fragments = survey
+        .fragments
+        .iter()
+        .filter(|fragment| fragment.places.iter().any(|place| is_wanted(place.method.file)));
+    let limit = params.limit.unwrap_or(DEFAULT_LIMIT);
+    let mut answer = json!({"version": 1, "indexing": indexing, "total": entries.len()});
+    answer["entries"] = entries.iter().take(limit).map(|own| entry(view, own, &survey.groups)).collect();
+    answer["fragments"] = fragments.take(limit).map(|own| fragment(view, own)).collect();
+    answer
+}
+
+fn entry(view: &View, entry: &Entry, groups: &[Group]) -> Value {
+    let mut described = json!({
+        "title": wording::entry_title(view.index(), entry, groups),
+        "removableLines": entry.removable_lines,
+        "crossesModules": entry.crosses_modules,
+    });
+    described["groups"] = entry.groups.iter().map(|&at| group(view, &groups[at])).collect();
+    described
+}
+
+fn group(view: &View, group: &Group) -> Value {
+    let others = group.members.iter().filter(|&&member| member != group.centre);
+    let members: Vec<_> = [&group.centre].into_iter().chain(others).map(|&id| view.method(id)).collect();
+    json!({"removableLines": group.removable_lines, "likeness": wording::likeness(group), "members": members})
+}
+
+fn fragment(view: &View, fragment: &Fragment) -> Value {
+    let places: Vec<_> = fragment.places.iter().map(|place| view.block(place)).collect();
+    json!({"lines": fragment.places[0].lines.count(), "places": places})
+}

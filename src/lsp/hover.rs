@@ -1,0 +1,154 @@
+//! Hover on a name that has twins, or on a flagged block: the copies, and how the best one differs.
+
+use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind, Position, Range};
+
+use super::view::{OpenFile, Target};
+use crate::clones::{CopiedBlock, Difference, Excerpt, Mark, Place, Twin};
+use crate::index::{Index, MethodId};
+use crate::java::lex;
+use crate::report::{printable, wording};
+
+const MAX_RENAMES: usize = 6;
+const MAX_CHANGED_LINES: usize = 12;
+const MAX_LINE_CHARS: usize = 120;
+
+pub fn hover(file: &OpenFile, position: Position) -> Option<Hover> {
+    let holds = |range: &Range| range.start <= position && position <= range.end;
+    let mut page = Page { markdown: file.view.capabilities.markdown, text: String::new() };
+    let mut names = file.methods().map(|(method, twins)| (file.view.name_range(method.id), method.id, twins));
+    let range = if let Some((range, id, twins)) = names.find(|(range, ..)| holds(range)) {
+        describe_method(&mut page, file, id, twins);
+        range
+    } else {
+        let is_here = |block: &&CopiedBlock| block.diagnostic && block.place.lines.start - 1 == position.line;
+        let block = file.findings.blocks.iter().find(is_here)?;
+        describe_block(&mut page, file, block);
+        Some(file.first_line(&block.place)).filter(holds)?
+    };
+    let kind = if page.markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    let value = page.text.trim().to_owned();
+    Some(Hover { contents: Contents::MarkupContent(MarkupContent { kind, value }), range: Some(range) })
+}
+
+fn describe_method(page: &mut Page, file: &OpenFile, id: MethodId, twins: &[Twin]) {
+    let (view, index) = (&file.view, file.view.index());
+    page.paragraph(if twins.len() == 1 { "Twin:" } else { "Twins:" });
+    for twin in twins {
+        let similarity = format!(", {}% similar", twin.score.similarity.percent());
+        page.item(index, twin.id, view.method(twin.id), &similarity);
+    }
+    let best = index.method(twins[0].id);
+    if let Some(text) = view.analysis.text(twins[0].id.file) {
+        let difference =
+            Difference::between(Excerpt::of(index.method(id), file.text), Excerpt::of(best, &text));
+        describe_difference(page, &difference, best.signature.qualified_name());
+    }
+}
+
+fn describe_block(page: &mut Page, file: &OpenFile, block: &CopiedBlock) {
+    let (view, index) = (&file.view, file.view.index());
+    page.paragraph(&format!(
+        "This block of {} is also in:",
+        wording::counted(block.place.lines.count() as usize, "line")
+    ));
+    for copy in &block.copies {
+        page.item(index, copy.method, view.block(copy), "");
+    }
+    let best = &block.copies[0];
+    if let Some(text) = view.analysis.text(best.method.file) {
+        let difference =
+            Difference::between(excerpt(index, &block.place, file.text), excerpt(index, best, &text));
+        describe_difference(page, &difference, index.method(best.method).signature.qualified_name());
+    }
+}
+
+fn excerpt<'t>(index: &Index, place: &Place, text: &'t str) -> Excerpt<'t> {
+    let method = index.method(place.method);
+    let start = method.bytes.start;
+    let lexemes = lex(&text[start as usize..method.bytes.end as usize]).lexemes;
+    let block = &lexemes[lexemes.len() - method.code.body().len()..][place.tokens.clone()];
+    Excerpt { text, bytes: start + block[0].start..start + block[block.len() - 1].end }
+}
+
+fn describe_difference(page: &mut Page, difference: &Difference, other: &str) {
+    let other = page.code(other);
+    let renames = wording::renames(difference, MAX_RENAMES);
+    if !renames.is_empty() {
+        page.paragraph(&format!("Renamed in {other}: {}", page.code(&renames)));
+    }
+    let changed = changed_lines(difference);
+    if changed.is_empty() {
+        page.paragraph(&if renames.is_empty() {
+            format!("Identical to {other}.")
+        } else {
+            "Nothing else differs.".into()
+        });
+        return;
+    }
+    page.paragraph(&format!("From here (-) to {other} (+):"));
+    page.difference(&changed[..changed.len().min(MAX_CHANGED_LINES)]);
+    if changed.len() > MAX_CHANGED_LINES {
+        page.paragraph(&format!(
+            "and {}",
+            wording::counted(changed.len() - MAX_CHANGED_LINES, "more changed line")
+        ));
+    }
+}
+
+/// The lines with real changes, each after its sign.
+fn changed_lines(difference: &Difference) -> Vec<String> {
+    let rows = difference.rows();
+    let mut lines = Vec::new();
+    for run in rows.chunk_by(|a, b| a.mark == b.mark).filter(|run| run[0].mark == Mark::Changed) {
+        for (side, sign) in ['-', '+'].into_iter().enumerate() {
+            let own = run.iter().filter_map(|row| Some(&difference.sides[side].lines[row.lines[side]?]));
+            lines.extend(own.filter(|line| !line.lexemes.is_empty()).map(|line| {
+                let code = line.text.trim().replace('\t', " ");
+                match code.char_indices().nth(MAX_LINE_CHARS) {
+                    Some((end, _)) => format!("{sign} {}…", printable(&code[..end])),
+                    None => format!("{sign} {}", printable(&code)),
+                }
+            }));
+        }
+    }
+    lines
+}
+
+/// Markdown or plain text. Users' text only ever goes in code spans and fences that it cannot close.
+struct Page {
+    markdown: bool,
+    text: String,
+}
+
+impl Page {
+    fn paragraph(&mut self, text: &str) {
+        self.text += &format!("\n\n{text}");
+    }
+
+    fn item(&mut self, index: &Index, id: MethodId, target: Target, detail: &str) {
+        let line = target.selection_range.start.line + 1;
+        let name = self.code(index.method(id).signature.qualified_name());
+        let place = self.code(&format!("{}:{line}", wording::file_name(index, id.file)));
+        self.text += &format!("\n- {name} ({place}){detail}");
+    }
+
+    fn difference(&mut self, lines: &[String]) {
+        let lines = lines.join("\n");
+        let fence = "`".repeat(longest_backticks(&lines).max(2) + 1);
+        self.text +=
+            &if self.markdown { format!("\n{fence}diff\n{lines}\n{fence}") } else { format!("\n{lines}") };
+    }
+
+    fn code(&self, text: &str) -> String {
+        let text = printable(text);
+        match longest_backticks(&text) {
+            _ if !self.markdown => text.into_owned(),
+            0 => format!("`{text}`"),
+            longest => format!("{0} {text} {0}", "`".repeat(longest + 1)),
+        }
+    }
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}

@@ -1,0 +1,124 @@
+//! What the features read: the workspace, one open file in it, and places in the protocol's terms.
+
+use std::cell::OnceCell;
+
+use gen_lsp_types::{Location, Range, Uri};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::analysis::Analysis;
+use super::capabilities::Capabilities;
+use super::convert::{self, Folder};
+use super::document::Document;
+use crate::clones::{Findings, MethodFinding, Place, Twin};
+use crate::index::{FileId, Index, MethodId};
+use crate::java::{LineSpan, Lines};
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub analysis: &'a Analysis,
+    pub capabilities: &'a Capabilities,
+    pub documents: &'a FxHashMap<Uri, Document>,
+    pub folders: &'a [Folder],
+}
+
+/// A whole declaration or block.
+#[derive(Serialize, Deserialize)]
+pub struct Side {
+    pub uri: Uri,
+    pub range: Range,
+    pub name: String,
+}
+
+/// A side, and the part of it to jump to.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Target {
+    #[serde(flatten)]
+    pub side: Side,
+    pub selection_range: Range,
+}
+
+impl Target {
+    pub fn location(self) -> Location {
+        Location { uri: self.side.uri, range: self.selection_range }
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn index(&self) -> &'a Index {
+        self.analysis.index()
+    }
+
+    /// For an open file, the editor's own spelling.
+    pub fn uri(&self, file: FileId) -> Uri {
+        let path = &self.index().file(file).path;
+        let open = self.documents.iter().find(|(_, document)| document.path.as_os_str() == path.as_os_str());
+        open.map_or_else(|| convert::uri_of(path, self.folders), |(uri, _)| uri.clone())
+    }
+
+    /// The indexed file that a URI names.
+    pub fn file_id(&self, uri: &Uri) -> Option<FileId> {
+        self.index().file_id(&convert::path_of(uri)?)
+    }
+
+    pub fn name_range(&self, id: MethodId) -> Range {
+        let method = self.index().method(id);
+        self.capabilities.encoding.range(method.name_start, method.name_end)
+    }
+
+    pub fn method(&self, id: MethodId) -> Target {
+        Target { side: self.side(id, self.index().method(id).lines), selection_range: self.name_range(id) }
+    }
+
+    pub fn block(&self, place: &Place) -> Target {
+        let first = LineSpan { end: place.lines.start, ..place.lines };
+        Target { side: self.side(place.method, place.lines), selection_range: convert::whole_lines(first) }
+    }
+
+    fn side(&self, id: MethodId, lines: LineSpan) -> Side {
+        let name = self.index().method(id).signature.to_string();
+        Side { uri: self.uri(id.file), range: convert::whole_lines(lines), name }
+    }
+
+    /// An open file whose findings are current. None if it is left out of the index.
+    pub fn open_file(self, uri: &'a Uri) -> Option<OpenFile<'a>> {
+        let document = self.documents.get(uri)?;
+        let std::borrow::Cow::Borrowed(text) = self.analysis.text(self.index().file_id(&document.path)?)?
+        else {
+            return None;
+        };
+        Some(OpenFile { view: self, uri, findings: &document.findings, text, lines: OnceCell::new() })
+    }
+}
+
+pub struct OpenFile<'a> {
+    pub view: View<'a>,
+    pub uri: &'a Uri,
+    pub findings: &'a Findings,
+    pub text: &'a str,
+    lines: OnceCell<Lines<'a>>,
+}
+
+impl<'a> OpenFile<'a> {
+    pub fn lines(&self) -> &Lines<'a> {
+        self.lines.get_or_init(|| Lines::new(self.text))
+    }
+
+    /// The methods that have a lens, each with the twins that it lists, best first.
+    pub fn methods(&self) -> impl DoubleEndedIterator<Item = (&'a MethodFinding, &'a [Twin])> + use<'a> {
+        let listed = |method: &'a MethodFinding| {
+            (method, &method.twins[..method.twins.partition_point(Twin::has_lens)])
+        };
+        self.findings.methods.iter().map(listed).filter(|(_, twins)| !twins.is_empty())
+    }
+
+    /// The first line of a block of this file, without the white space around it.
+    pub fn first_line(&self, place: &Place) -> Range {
+        let (lines, number) = (self.lines(), place.lines.start);
+        let line = lines.text(number).trim_end();
+        let [start, end] = [line.len() - line.trim_start().len(), line.len()]
+            .map(|column| lines.position(lines.start(number) + column as u32));
+        self.view.capabilities.encoding.range(start, end)
+    }
+}

@@ -1,0 +1,34 @@
+//! Adds an accepted group to `twinlens.toml`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{Project, SETTINGS_FILE, Settings};
+use crate::java::line_ending;
+
+impl Project {
+    /// Appends an `[[accept]]` table of methods, each PATH#NAME, and returns the file's path.
+    /// What the file holds already stays as it is.
+    pub fn accept(&self, methods: &[String]) -> Result<PathBuf> {
+        let path = self.root.join(SETTINGS_FILE);
+        let mut text = match std::fs::read_to_string(&path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+            text => text.with_context(|| path.display().to_string())?,
+        };
+        let gap = match text.chars().next_back() {
+            None => "",
+            Some('\n') => "\n",
+            Some(_) => "\n\n",
+        };
+        let list: String =
+            methods.iter().map(|method| format!("    {},\n", toml::Value::from(&**method))).collect();
+        let table = format!("{gap}[[accept]]\nreason = \"Meant to be alike\"\nmethods = [\n{list}]\n");
+        text += &table.replace('\n', line_ending(&text));
+        Settings::parse(text.trim_start_matches('\u{feff}')).with_context(|| {
+            format!("{} would not be valid with another [[accept]] table", path.display())
+        })?;
+        std::fs::write(&path, text).with_context(|| path.display().to_string())?;
+        Ok(path)
+    }
+}
