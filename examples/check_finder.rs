@@ -1,7 +1,7 @@
 //! Compares the method finder with tree-sitter, byte for byte and in time, on folders of Java:
 //! `cargo run --release --example check_finder -- FOLDER...`
 
-#[path = "../tests/oracle/mod.rs"]
+#[path = "../tests/core/oracle.rs"]
 mod oracle;
 
 use std::time::{Duration, Instant};

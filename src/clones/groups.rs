@@ -6,9 +6,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Scorer;
-use super::{Detector, MethodFinding};
+use super::{Detector, Hidden, MethodFinding, Score};
 use crate::index::{FileId, MethodId};
 use crate::similarity::{CloneKind, Pattern, Similarity, View, aligned};
+
+/// Two loose twins of one centre are often no clones of each other. So a group of more than two
+/// takes only members with this probability.
+const CLOSE: f32 = 0.75;
 
 #[derive(Clone, Debug)]
 pub struct Group {
@@ -84,33 +88,45 @@ impl Detector {
     fn grow(&self, graph: &Graph, seed: u32, taken: &mut FxHashSet<u32>) -> Option<Group> {
         let centre = graph.methods[seed as usize];
         let scorer = Scorer::new(self, &self.index.method(centre).code);
-        let (mut members, mut tried) = (vec![seed], FxHashSet::from_iter([seed]));
-        let (mut similarity, mut kind) = (Similarity::WHOLE, CloneKind::Exact);
-        let mut next = 0;
-        while let Some(&member) = members.get(next) {
-            next += 1;
+        let (mut close, mut tried) = (Vec::new(), FxHashSet::from_iter([seed]));
+        let mut best_loose: Option<(u32, Score)> = None;
+        let mut unexplored = vec![seed];
+        while let Some(member) = unexplored.pop() {
             for &node in &graph.neighbours[member as usize] {
                 let id = graph.methods[node as usize];
-                if taken.contains(&node)
-                    || !tried.insert(node)
-                    || !self.are_apart(centre, id)
-                    || self.hides(id, centre).is_some()
-                {
+                if taken.contains(&node) || !tried.insert(node) || !self.are_apart(centre, id) || self.hides(id, centre).is_some() {
                     continue;
                 }
-                if let Some(score) = self.pair_score(&scorer, centre, id) {
-                    (similarity, kind) = (similarity.min(score.similarity), kind.max(score.kind));
-                    members.push(node);
+                match self.pair_score(&scorer, centre, id) {
+                    Some(score) if score.probability.0 >= CLOSE => {
+                        close.push((node, score));
+                        unexplored.push(node);
+                    }
+                    Some(score) if best_loose.is_none_or(|(_, best)| score.probability > best.probability) => best_loose = Some((node, score)),
+                    _ => {}
                 }
             }
         }
-        if members.len() == 1 {
-            return None;
-        }
-        taken.extend(&members);
+        let mut others = if close.is_empty() { vec![best_loose?] } else { close };
+        taken.extend(others.iter().map(|&(node, _)| node).chain([seed]));
+        self.keep_one_of_each_family(graph, &mut others);
+        let similarity = others.iter().map(|(_, score)| score.similarity).min()?;
+        let kind = others.iter().map(|(_, score)| score.kind).max()?;
+        let mut members: Vec<u32> = others.into_iter().map(|(node, _)| node).chain([seed]).collect();
         members.sort_unstable();
         let members = members.iter().map(|&node| graph.methods[node as usize]).collect();
         Some(Group { centre, members, removable_lines: 0, similarity, kind })
+    }
+
+    /// Of hidden overloads that are all like the centre, keeps the one most like it.
+    fn keep_one_of_each_family(&self, graph: &Graph, members: &mut Vec<(u32, Score)>) {
+        members.sort_by_key(|&(node, score)| (Reverse(score.similarity), node));
+        let mut first_named = FxHashMap::default();
+        members.retain(|&(node, _)| {
+            let id = graph.methods[node as usize];
+            let first = *first_named.entry((id.file, self.index.method(id).signature.qualified_name())).or_insert(id);
+            first == id || self.hides(id, first) != Some(Hidden::Overloads)
+        });
     }
 
     /// The lines of the other members whose tokens nearly all match the centre's.

@@ -5,8 +5,9 @@ use crate::java::{Signature, words};
 /// Whether two methods are one method written out for two types.
 pub(super) fn are_forced(a: &Signature, b: &Signature, same_file: bool) -> bool {
     if same_file && a.qualified_name() == b.qualified_name() {
-        let mut differing = a.parameters().zip(b.parameters()).filter(|(a, b)| a != b);
-        differing.any(|(a, b)| differ_by_force(a, b)) && a.parameters().count() == b.parameters().count()
+        let same_count = a.parameters().count() == b.parameters().count();
+        let compared = a.parameters().zip(b.parameters()).take(if same_count { usize::MAX } else { 1 });
+        compared.filter(|(a, b)| a != b).any(|(a, b)| differ_by_force(a, b))
     } else {
         differ_by_type_words(a.qualified_name(), b.qualified_name())
             || same_file && a.owner() == b.owner() && differ_in_primitives(a, b)

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use super::postings::window;
 use super::{Entry, EntryId, Index, MethodId, Role};
-use crate::java::{Code, CodeKind};
+use crate::java::Code;
 
 /// Postings read for one method.
 const BUDGET: usize = 1500;
@@ -15,11 +15,13 @@ const BUDGET: usize = 1500;
 const CHECKED: usize = 24;
 /// The bounds. Each keeps 99% of the labelled clones of the training projects.
 const MIN_JACCARD: f32 = 0.25;
-const MIN_LENGTH_RATIO: f32 = 0.4;
+const MIN_LENGTH_PERCENT: usize = 40;
 /// Where the budget covers few of a method's shingles, it has a large family. Then this many more
 /// lists are read, each only around the method's own rank.
 const WINDOWED_LISTS: usize = 16;
 const WINDOW: usize = 32;
+/// One more than a search can meet. A position among them must fit in 12 bits.
+const MOST_MET: usize = BUDGET + WINDOWED_LISTS * WINDOW + 1;
 /// Entries read for each anchor of a method.
 const ANCHOR_WINDOW: usize = 12;
 
@@ -29,16 +31,18 @@ pub struct Candidate<'a> {
     pub jaccard: f32,
 }
 
-/// A thread's working memory, all zero between searches.
+/// A thread's working memory. `hits` and `shingles` are all zero between searches.
 struct Scratch {
     hits: Vec<u16>,
     met: Vec<EntryId>,
+    /// For each class: promise, tie-break and position in `met`, packed to sort as numbers.
+    ranked: [Vec<u64>; Role::COUNT],
     shingles: Box<[bool; 1 << 16]>,
 }
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> =
-        RefCell::new(Scratch { hits: Vec::new(), met: Vec::new(), shingles: Box::new([false; 1 << 16]) });
+        RefCell::new(Scratch { hits: Vec::new(), met: Vec::new(), ranked: Default::default(), shingles: Box::new([false; 1 << 16]) });
 }
 
 impl Index {
@@ -49,7 +53,7 @@ impl Index {
     pub fn candidates(&self, method: MethodId, class: impl Fn(Role) -> u8) -> Vec<Candidate<'_>> {
         let id = self.entry_id(method);
         let code = &self.entries[id as usize].code;
-        if code.kind == CodeKind::Block {
+        if !code.is_comparable() {
             return Vec::new();
         }
         let mut found: Vec<_> = SCRATCH.with_borrow_mut(|scratch| {
@@ -66,12 +70,13 @@ impl Index {
     pub fn sharing_anchors(&self, method: MethodId, limit: usize, class: impl Fn(Role) -> u8) -> Vec<&Entry> {
         let id = self.entry_id(method);
         let lists = self.entries[id as usize].posted_anchors().map(|hash| self.anchors.get(hash));
+        let rank = |id: EntryId| self.summaries[id as usize].rank;
         let mut met: Vec<EntryId> =
             lists.flat_map(|list| self.around(id, list, ANCHOR_WINDOW)).copied().collect();
         met.sort_unstable();
         let mut counted: Vec<_> = met.chunk_by(|a, b| a == b).map(|same| (same.len(), same[0])).collect();
-        counted.sort_unstable_by_key(|&(count, other)| (std::cmp::Reverse(count), self.distance(id, other)));
-        let mut taken = [0; 8];
+        counted.sort_unstable_by_key(|&(count, other)| (std::cmp::Reverse(count), tie_break(rank(id), rank(other))));
+        let mut taken = [0; Role::COUNT];
         let entries = counted.into_iter().map(|(_, other)| &self.entries[other as usize]);
         entries
             .filter(|entry| {
@@ -87,11 +92,6 @@ impl Index {
         window(list, size, || list.partition_point(|&other| rank(other) < rank(id)))
     }
 
-    /// Breaks ties by content alone, and puts copies first.
-    fn distance(&self, id: EntryId, other: EntryId) -> u64 {
-        self.summaries[id as usize].rank ^ self.summaries[other as usize].rank
-    }
-
     /// Counts how many of the entry's rarer shingles each other entry has, and says how many were read.
     fn count_hits(&self, id: EntryId, scratch: &mut Scratch) -> usize {
         let shingles = self.entries[id as usize].code.shingles();
@@ -101,7 +101,7 @@ impl Index {
         by_rarity.sort_unstable();
 
         scratch.hits.resize(self.summaries.len(), 0);
-        scratch.met.resize(BUDGET + WINDOWED_LISTS * WINDOW + 1, 0);
+        scratch.met.resize(MOST_MET, 0);
         let (mut met, mut spent, mut read, mut shared, mut windows) = (0, 0, 0, 0, 0);
         for list in by_rarity.iter().map(|&key| lists[key as u32 as usize]).take(usize::from(u16::MAX)) {
             let list = if list.len() == 1 {
@@ -117,9 +117,10 @@ impl Index {
                 break;
             };
             read += 1;
+            let (hits, met_entries) = (&mut scratch.hits[..], &mut scratch.met[..]);
             for &other in list {
-                let hits = &mut scratch.hits[other as usize];
-                scratch.met[met] = other;
+                let hits = &mut hits[other as usize];
+                met_entries[met] = other;
                 met += usize::from(*hits == 0);
                 *hits += 1;
             }
@@ -129,50 +130,57 @@ impl Index {
     }
 
     /// The entries whose hits promise the highest Jaccard, after the method's own.
-    fn most_hit(
-        &self,
-        id: EntryId,
-        read: usize,
-        class: impl Fn(Role) -> u8,
-        scratch: &mut Scratch,
-    ) -> Vec<EntryId> {
-        let size = self.summaries[id as usize].shingles as f32;
+    fn most_hit(&self, id: EntryId, read: usize, class: impl Fn(Role) -> u8, scratch: &mut Scratch) -> Vec<EntryId> {
+        let own = self.summaries[id as usize];
+        let size = own.shingles as f32;
         let (unread, scale) = (size - read as f32, size / read as f32);
-        let mut ranked = Vec::with_capacity(scratch.met.len());
-        for &other in &scratch.met {
-            let hits = f32::from(std::mem::take(&mut scratch.hits[other as usize]));
+        let classes: [u8; Role::COUNT] = Role::all().map(class);
+        let Scratch { hits, met, ranked, .. } = scratch;
+        hits[id as usize] = 0;
+        let mut lengths = [0; Role::COUNT];
+        ranked.iter_mut().for_each(|ranked| ranked.resize(MOST_MET, 0));
+        // No branch depends on the data, which would be mispredicted for every other entry.
+        for (at, &other) in met.iter().enumerate() {
+            let hits = f32::from(std::mem::take(&mut hits[other as usize]));
             let summary = self.summaries[other as usize];
             let other_size = summary.shingles as f32;
-            if other != id && jaccard((hits + unread).min(other_size), size, other_size) >= MIN_JACCARD {
-                let promise = jaccard((hits * scale).min(other_size), size, other_size);
-                ranked.push((class(summary.role), !promise.to_bits(), self.distance(id, other), other));
-            }
+            let share = |shared: f32| if shared < other_size { shared } else { other_size };
+            let possible = (hits > 0.0)
+                & (share(hits + unread) * (1.0 + MIN_JACCARD) >= MIN_JACCARD * (size + other_size))
+                & lengths_compare(own.tokens as usize, summary.tokens as usize);
+            let promise = (jaccard(share(hits * scale), size, other_size) * 4095.0) as u32;
+            let class = classes[summary.role.number()] as usize % Role::COUNT;
+            ranked[class][lengths[class]] = u64::from(4095 - promise.min(4095)) << 52 | tie_break(own.rank, summary.rank) << 12 | at as u64;
+            lengths[class] += usize::from(possible);
         }
-        ranked.sort_unstable();
-        let classes = ranked.chunk_by(|a, b| a.0 == b.0);
-        [id].into_iter()
-            .chain(classes.flat_map(|class| class.iter().take(CHECKED).map(|ranked| ranked.3)))
-            .collect()
+        let mut likely = Vec::with_capacity(2 * CHECKED);
+        likely.push(id);
+        for (ranked, length) in ranked.iter_mut().zip(lengths) {
+            if length > CHECKED {
+                ranked[..length].select_nth_unstable(CHECKED);
+            }
+            let best = &mut ranked[..length.min(CHECKED)];
+            best.sort_unstable();
+            likely.extend(best.iter().map(|&key| met[key as usize & 4095]));
+        }
+        likely
     }
 
-    fn within_bounds(&self, code: &Code, likely: &[EntryId], scratch: &mut Scratch) -> Vec<Candidate<'_>> {
+    fn within_bounds<'a>(&'a self, code: &Code, likely: &[EntryId], scratch: &mut Scratch) -> Vec<Candidate<'a>> {
         // By 16 bits of each hash: a little too generous, which a bound may be.
         let mut mark = |present| {
             code.shingles().iter().for_each(|&shingle| scratch.shingles[shingle as usize >> 16] = present)
         };
         mark(true);
-        let check = |&other: &EntryId| {
-            let entry = &self.entries[other as usize];
-            if !may_be_clones(code, &entry.code) {
-                return None;
-            }
-            let theirs = entry.code.shingles();
+        // Gathered first, so that the processor fetches them side by side.
+        let entries: Vec<(&Entry, &[u32])> = likely.iter().map(|&other| &self.entries[other as usize]).map(|entry| (entry, entry.code.shingles())).collect();
+        let own = code.shingles().len();
+        let check = |(entry, theirs): (&'a Entry, &[u32])| {
             let shared = theirs.iter().filter(|&&shingle| scratch.shingles[shingle as usize >> 16]).count();
-            let own = code.shingles().len();
             let jaccard = jaccard(shared.min(own) as f32, own as f32, theirs.len() as f32);
             (jaccard >= MIN_JACCARD).then_some(Candidate { entry, jaccard })
         };
-        let found = likely.iter().filter_map(check).collect();
+        let found = entries.into_iter().filter_map(check).collect();
         code.shingles().iter().for_each(|&shingle| scratch.shingles[shingle as usize >> 16] = false);
         found
     }
@@ -180,10 +188,17 @@ impl Index {
 
 /// The bounds that need no shingles: both are methods, and of comparable length.
 pub fn may_be_clones(a: &Code, b: &Code) -> bool {
-    let lengths = [a, b].map(|code| code.body().len() as f32);
-    a.kind != CodeKind::Block
-        && b.kind != CodeKind::Block
-        && lengths[0].min(lengths[1]) >= MIN_LENGTH_RATIO * lengths[0].max(lengths[1])
+    lengths_compare(a.body().len(), b.body().len()) && a.is_comparable() && b.is_comparable()
+}
+
+fn lengths_compare(a: usize, b: usize) -> bool {
+    100 * a.min(b) >= MIN_LENGTH_PERCENT * a.max(b)
+}
+
+/// 40 bits that order equally good entries by content alone, with renamed copies first.
+fn tie_break(own_rank: u64, other_rank: u64) -> u64 {
+    let distance = own_rank ^ other_rank;
+    u64::from(distance >> 40 != 0) << 39 | (distance >> 1) & ((1 << 39) - 1)
 }
 
 fn jaccard(shared: f32, size: f32, other_size: f32) -> f32 {

@@ -17,7 +17,7 @@ pub use candidates::{Candidate, may_be_clones};
 use postings::{Postings, window};
 
 use crate::fragments::{Anchor, anchors};
-use crate::java::{Code, CodeKind, JavaFile, Method, hash_symbols};
+use crate::java::{Code, JavaFile, Method, hash_symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(u32);
@@ -38,6 +38,19 @@ pub struct Role {
     pub test: bool,
     pub generated: bool,
     pub suppressed: bool,
+}
+
+impl Role {
+    const COUNT: usize = 8;
+
+    fn number(self) -> usize {
+        usize::from(self.test) | usize::from(self.generated) << 1 | usize::from(self.suppressed) << 2
+    }
+
+    /// In order of number.
+    fn all() -> [Role; Role::COUNT] {
+        std::array::from_fn(|bits| Role { test: bits & 1 != 0, generated: bits & 2 != 0, suppressed: bits & 4 != 0 })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +94,7 @@ struct Summary {
     /// The order of postings: by shingle set, so that renamed copies are neighbours, then by content.
     rank: u64,
     shingles: u32,
+    tokens: u32,
     role: Role,
 }
 
@@ -219,7 +233,7 @@ impl Index {
     fn post(&mut self, mut added: Vec<EntryId>) {
         let describe = |&id: &EntryId| {
             let entry = &self.entries[id as usize];
-            (entry.summary(), anchors(entry.code.body()))
+            (entry.summary(), if entry.code.is_table() { Box::default() } else { anchors(entry.code.body()) })
         };
         let described: Vec<_> = added.par_iter().with_min_len(16).map(describe).collect();
         for (&id, (summary, anchors)) in added.iter().zip(described) {
@@ -229,13 +243,13 @@ impl Index {
         }
         let rank = |id: EntryId| self.summaries[id as usize].rank;
         added.sort_by_cached_key(|&id| rank(id));
-        self.shingles.add(&added, |id| self.entries[id as usize].posted_shingles(), rank);
+        self.shingles.add(&added, |id| self.entries[id as usize].shingles().iter().copied(), rank);
         self.anchors.add(&added, |id| self.entries[id as usize].posted_anchors(), rank);
     }
 
     fn withdraw(&mut self, unused: &[EntryId]) {
         let rank = |id: EntryId| self.summaries[id as usize].rank;
-        self.shingles.remove(unused, |id| self.entries[id as usize].posted_shingles(), rank);
+        self.shingles.remove(unused, |id| self.entries[id as usize].shingles().iter().copied(), rank);
         self.anchors.remove(unused, |id| self.entries[id as usize].posted_anchors(), rank);
         for &id in unused {
             let entry = self.entries.remove(id as usize);
@@ -246,20 +260,18 @@ impl Index {
 
 impl Entry {
     fn summary(&self) -> Summary {
-        let shingles = self.code.shingles();
+        let shingles = self.shingles();
         let set = shingles.iter().fold(0u32, |sum, &shingle| sum.wrapping_add(shingle));
-        let Role { test, generated, suppressed } = self.role;
-        let content = hash_symbols(self.code.hash, [test, generated, suppressed].map(u32::from));
+        let content = hash_symbols(self.code.hash, [self.role.number() as u32]);
         Summary {
             rank: u64::from(set >> 8) << 40 | content >> 24,
-            shingles: shingles.len() as u32,
+            shingles: shingles.len() as u32, tokens: self.code.body().len() as u32,
             role: self.role,
         }
     }
 
-    fn posted_shingles(&self) -> impl Iterator<Item = u32> {
-        let shingles = if self.code.kind == CodeKind::Block { &[] } else { self.code.shingles() };
-        shingles.iter().copied()
+    fn shingles(&self) -> &[u32] {
+        if self.code.is_comparable() { self.code.shingles() } else { &[] }
     }
 
     fn posted_anchors(&self) -> impl Iterator<Item = u32> {

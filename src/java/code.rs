@@ -25,6 +25,7 @@ pub struct Code {
     body_start: u32,
     shingles: OnceLock<Box<[u32]>>,
     counts: OnceLock<Counts>,
+    name_words: OnceLock<Box<[u32]>>,
 }
 
 impl Code {
@@ -38,7 +39,7 @@ impl Code {
             tokens,
             body_start: body_start as u32,
             shingles: OnceLock::new(),
-            counts: OnceLock::new(),
+            counts: OnceLock::new(), name_words: OnceLock::new(),
         }
     }
 
@@ -57,8 +58,27 @@ impl Code {
         self.shingles.get_or_init(|| shingles::distinct(self.body()))
     }
 
+    /// A hash of each word of the name, whatever its case.
+    pub fn name_words(&self) -> &[u32] {
+        let hash = |word: &str| hash_symbols(0, word.bytes().map(|byte| u32::from(byte.to_ascii_lowercase()))) as u32;
+        self.name_words.get_or_init(|| super::words(&self.name).map(hash).collect())
+    }
+
     pub fn counts(&self) -> &Counts {
         self.counts.get_or_init(|| Counts::of(self.body()))
+    }
+
+    /// Whether the body lists data: an array of literals, or one call repeated over many of them.
+    /// Two tables look alike whatever they hold.
+    pub fn is_table(&self) -> bool {
+        let Counts { tokens, work, literals, branches, loops, .. } = *self.counts();
+        let is_long_list = || tokens > 500 && work <= literals && 6 * self.shingles().len() < tokens as usize;
+        12 * work < literals || branches + loops == 0 && (3 * work < literals || is_long_list())
+    }
+
+    /// Whether this can be the twin of another method.
+    pub fn is_comparable(&self) -> bool {
+        self.kind != CodeKind::Block && !self.is_table()
     }
 }
 

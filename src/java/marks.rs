@@ -1,8 +1,9 @@
 //! What a file says about itself: suppressions, and whether it is generated or a test.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickBuilder};
+use memchr::memmem::Finder;
 
 use super::finder::Declaration;
 use super::header::Tokens;
@@ -11,6 +12,7 @@ use super::token::Kind;
 
 /// The `@SuppressWarnings` values and `//noinspection` names that silence a declaration.
 const SUPPRESSIONS: [&str; 4] = ["twinlens", "DuplicatedCode", "Duplicates", "CPD"];
+const NO_INSPECTION: &str = "noinspection";
 const RANGE_STARTS: [&str; 3] = ["CPD-OFF", "jscpd:ignore-start", "twinlens:off"];
 const RANGE_ENDS: [&str; 3] = ["CPD-ON", "jscpd:ignore-end", "twinlens:on"];
 const TEST_ANNOTATIONS: [&str; 9] = [
@@ -39,7 +41,7 @@ type Switch = (u32, bool);
 
 pub(super) fn read(
     tokens: &Tokens,
-    comments: &[std::ops::Range<usize>],
+    comments: &[Range<usize>],
     declarations: &[Declaration],
     lines: &Lines,
 ) -> Marks {
@@ -53,10 +55,15 @@ pub(super) fn read(
     }
     let first_type =
         declarations.first().map_or(usize::MAX, |first| tokens.lexemes[first.body].start as usize);
-    for comment in comments {
-        let text = &tokens.text[comment.clone()];
-        marks.generated_header |= comment.start < first_type && says_generated(text);
-        marks.read_comment(text, comment.end as u32, tokens, lines, &mut switches);
+    let mut headers = comments.iter().take_while(|comment| comment.start < first_type);
+    marks.generated_header = headers.any(|comment| says_generated(&tokens.text[comment.clone()]));
+    // Comments are most of a file, and one search of it all is faster than one for each.
+    static STEMS: LazyLock<[Finder; 4]> = LazyLock::new(|| ["CPD-O", "jscpd:", "twinlens:", NO_INSPECTION].map(Finder::new));
+    for at in STEMS.iter().flat_map(|stem| stem.find_iter(tokens.text.as_bytes())) {
+        let comment = comments.get(comments.partition_point(|comment| comment.end <= at));
+        if let Some(comment) = comment.filter(|comment| comment.start <= at) {
+            marks.read_comment(at..comment.end, tokens, declarations, lines, &mut switches);
+        }
     }
     switches.sort_unstable();
     let mut off_since = None;
@@ -101,44 +108,29 @@ impl Marks {
             match tokens.spelling(value).trim_matches('"') {
                 "CPD-START" => switches.push((line(), false)),
                 "CPD-END" => switches.push((line(), true)),
-                value if SUPPRESSIONS.contains(&value) => self.suppress_from(at, tokens, lines),
+                value if SUPPRESSIONS.contains(&value) => self.suppress_from(at, false, tokens, lines),
                 _ => {}
             }
         }
     }
 
-    fn read_comment(
-        &mut self,
-        text: &str,
-        end: u32,
-        tokens: &Tokens,
-        lines: &Lines,
-        switches: &mut Vec<Switch>,
-    ) {
-        static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-            AhoCorasick::new(RANGE_STARTS.iter().chain(&RANGE_ENDS).chain(&["noinspection"]))
-                .expect("few words")
-        });
-        for found in WORDS.find_iter(text) {
-            let word = &text[found.range()];
-            let line = lines.line_of(end - (text.len() - found.start()) as u32);
-            if word != "noinspection" {
-                switches.push((line, RANGE_ENDS.contains(&word)));
-            } else if text[found.end()..]
-                .split(|c: char| !c.is_alphabetic())
-                .any(|name| SUPPRESSIONS.contains(&name))
-            {
-                self.suppress_from(
-                    tokens.lexemes.partition_point(|lexeme| lexeme.start < end),
-                    tokens,
-                    lines,
-                );
-            }
+    /// `rest` runs from a possible mark to the end of its comment.
+    fn read_comment(&mut self, rest: Range<usize>, tokens: &Tokens, declarations: &[Declaration], lines: &Lines, switches: &mut Vec<Switch>) {
+        let line = lines.line_of(rest.start as u32);
+        let text = &tokens.text[rest.start..rest.end.min(lines.start(line + 1) as usize)];
+        let starts_with = |marks: [&str; 3]| marks.iter().any(|mark| text.strip_prefix(mark).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric)));
+        if starts_with(RANGE_STARTS) || starts_with(RANGE_ENDS) {
+            switches.push((line, starts_with(RANGE_ENDS)));
+        } else if text.starts_with(NO_INSPECTION) && text.split(|c: char| !c.is_alphabetic()).any(|name| SUPPRESSIONS.contains(&name)) {
+            let next = tokens.lexemes.partition_point(|lexeme| (lexeme.start as usize) < rest.end);
+            // The mark stands before the first statement of a duplicate, and means the rest of its block.
+            let around = declarations.iter().rev().find(|around| around.body < next && next < around.tokens.end);
+            self.suppress_from(next, around.is_some_and(|around| !around.is_type()), tokens, lines);
         }
     }
 
-    /// Suppresses the declaration or statement that starts at token `first`.
-    fn suppress_from(&mut self, first: usize, tokens: &Tokens, lines: &Lines) {
+    /// Suppresses the declaration or statement that starts at token `first`, or all the rest of its block.
+    fn suppress_from(&mut self, first: usize, whole_block: bool, tokens: &Tokens, lines: &Lines) {
         let Some(start) = tokens.lexemes.get(first) else { return };
         if self.suppressed.last().is_some_and(|last| {
             last.start < lines.line_of(start.start) && lines.line_of(start.start) < last.end
@@ -154,7 +146,7 @@ impl Marks {
                 _ => {}
             }
             let continues = matches!(tokens.kind(at + 1), Kind::Else | Kind::Catch | Kind::Finally);
-            depth <= 0 && matches!(kind, Kind::Semicolon | Kind::CloseBrace) && !continues
+            depth < 0 || !whole_block && depth == 0 && matches!(kind, Kind::Semicolon | Kind::CloseBrace) && !continues
         };
         let last = (first..tokens.lexemes.len()).find(ends).unwrap_or(tokens.lexemes.len() - 1);
         self.suppressed.push(span(tokens, lines, first, last));
@@ -178,10 +170,7 @@ fn annotation_name(tokens: &Tokens, at: usize) -> usize {
 /// Whether a comment above the first type says that a tool wrote the file. A class comment may
 /// well speak of "code generated by" something else, so the phrase must be about this file.
 fn says_generated(comment: &str) -> bool {
-    static HINT: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let mut builder = AhoCorasickBuilder::new();
-        builder.ascii_case_insensitive(true).build(["generated", "do not edit"]).expect("few words")
-    });
+    static HINTS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["generated", "do not edit"].map(Finder::new));
     const OPENINGS: [&str; 8] = [
         "@generated",
         "generated by",
@@ -200,19 +189,19 @@ fn says_generated(comment: &str) -> bool {
         "following code was",
         "this class is auto",
     ];
-    HINT.is_match(comment)
-        && comment.to_lowercase().split(['\n', '\r']).any(|line| {
-            let said = line.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '@');
+    let lowercase = comment.to_ascii_lowercase();
+    HINTS.iter().any(|hint| hint.find(lowercase.as_bytes()).is_some())
+        && lowercase.split(['\n', '\r']).any(|line| {
+            let said = from_first_word(line);
             // In a class comment a wrapped line may start with these words by chance.
             let opens = OPENINGS.iter().any(|opening| said.starts_with(opening))
-                && (!comment.starts_with("/**") || is_first_line(comment, said));
+                && (!comment.starts_with("/**") || from_first_word(&lowercase).starts_with(said));
             opens
                 || said.contains("do not edit")
                 || said.contains("generated") && SUBJECTS.iter().any(|subject| said.contains(subject))
         })
 }
 
-fn is_first_line(comment: &str, lowercase_line: &str) -> bool {
-    let start = comment.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '@');
-    start.to_lowercase().starts_with(lowercase_line)
+fn from_first_word(comment: &str) -> &str {
+    comment.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '@')
 }

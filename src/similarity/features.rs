@@ -4,7 +4,7 @@
 
 use super::Evidence;
 use super::pattern::View;
-use crate::java::{Code, CodeKind, Counts, Vocabulary, words};
+use crate::java::{Code, CodeKind, Counts, Vocabulary};
 
 macro_rules! features {
     ($pair:ident; $($name:ident = $value:expr;)+) => {
@@ -72,9 +72,9 @@ features! { pair;
     least_operator_share = pair.least(|of| of.operators as f32 / of.tokens as f32);
     most_assignment_share = pair.most(|of| of.assignments as f32 / of.tokens as f32);
 
-    name_words = shared_words(&pair.codes[0].name, &pair.codes[1].name).ratio();
+    name_words = shared_words(pair.codes[0], pair.codes[1]).ratio();
     constructors = pair.count(|code| code.kind == CodeKind::Constructor);
-    setters = pair.count(|code| words(&code.name).next() == Some("set"));
+    setters = pair.count(|code| code.name.starts_with("set"));
     object_methods = pair.count(|code| matches!(&*code.name, "equals" | "hashCode" | "toString"));
 }
 
@@ -150,12 +150,7 @@ fn variety(code: &Code) -> f32 {
     code.shingles().len() as f32 / code.body().len() as f32
 }
 
-fn shared_words(a: &str, b: &str) -> Shared {
-    let found = |of, among| {
-        words(of).filter(|word| words(among).any(|other| other.eq_ignore_ascii_case(word))).count()
-    };
-    Shared {
-        found: [found(a, b) as u32, found(b, a) as u32],
-        sizes: [a, b].map(|name| words(name).count() as u32),
-    }
+fn shared_words(a: &Code, b: &Code) -> Shared {
+    let found = |of: &Code, among: &Code| of.name_words().iter().filter(|word| among.name_words().contains(word)).count() as u32;
+    Shared { found: [found(a, b), found(b, a)], sizes: [a, b].map(|code| code.name_words().len() as u32) }
 }

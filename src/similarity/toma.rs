@@ -1,6 +1,5 @@
-//! The six measures of the Toma paper, on any two sequences.
+//! The six measures of the Toma paper, on any two sequences of symbols.
 
-use rapidfuzz::HashableChar;
 use rapidfuzz::distance::{indel, jaro, levenshtein};
 
 /// Jaccard and Dice count repeats: as sets of 15 types, nearly all methods would be equal.
@@ -16,7 +15,8 @@ pub struct TomaMeasures {
 }
 
 impl TomaMeasures {
-    pub fn between<T: HashableChar + Copy + Ord>(a: &[T], b: &[T]) -> TomaMeasures {
+    /// Symbols are small numbers: memory grows with the largest.
+    pub fn between<T: rapidfuzz::HashableChar + Copy + Eq + Into<usize>>(a: &[T], b: &[T]) -> TomaMeasures {
         let (a_items, b_items) = (a.iter().copied(), b.iter().copied());
         let total = (a.len() + b.len()).max(1) as f64;
         let shared = shared_items(a, b) as f64;
@@ -33,18 +33,9 @@ impl TomaMeasures {
     }
 }
 
-fn shared_items<T: Copy + Ord>(a: &[T], b: &[T]) -> usize {
-    let [a, b] = [a, b].map(|items| {
-        let mut sorted = items.to_vec();
-        sorted.sort_unstable();
-        sorted
-    });
-    let (mut i, mut j, mut shared) = (0, 0, 0);
-    while i < a.len() && j < b.len() {
-        let order = a[i].cmp(&b[j]);
-        shared += usize::from(order.is_eq());
-        i += usize::from(order.is_le());
-        j += usize::from(order.is_ge());
-    }
-    shared
+fn shared_items<T: Copy + Into<usize>>(a: &[T], b: &[T]) -> usize {
+    let mut counts = vec![[0; 2]; a.iter().chain(b).map(|&symbol| symbol.into() + 1).max().unwrap_or(0)];
+    a.iter().for_each(|&symbol| counts[symbol.into()][0] += 1);
+    b.iter().for_each(|&symbol| counts[symbol.into()][1] += 1);
+    counts.into_iter().map(|[a, b]| usize::min(a, b)).sum()
 }

@@ -45,7 +45,8 @@ impl Project {
     /// that fit neither become U+FFFD.
     pub fn decode<'b>(&self, bytes: &'b [u8]) -> Result<std::borrow::Cow<'b, str>> {
         let text = self.encoding.decode(bytes).0;
-        let is_binary = text.bytes().take(1024).any(|byte| byte == 0);
+        // Java allows a control character in a literal, so one alone proves nothing.
+        let is_binary = text.bytes().take(1024).filter(|&byte| byte < b'\t').count() > 8;
         ensure!(!is_binary, "a binary file, or UTF-16 without a byte-order mark");
         Ok(text)
     }
