@@ -13,6 +13,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::report::printable;
+use crate::workspace::Settings;
 
 /// Finds duplicated Java methods as you type, on the command line and in CI.
 #[derive(Parser)]
@@ -28,6 +29,8 @@ enum Command {
     Train(train::Train),
     /// Measure a model's precision and recall on labelled pairs.
     Eval(train::Eval),
+    /// Print the JSON schema of twinlens.toml.
+    Schema,
 }
 
 /// How a command ended.
@@ -53,6 +56,9 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Compare(compare) => compare.run()?,
         Command::Train(train) => train.run()?,
         Command::Eval(eval) => eval.run()?,
+        Command::Schema => {
+            output::write_plain(|out| Ok(writeln!(out, "{:#}", Settings::json_schema().as_value())?))?
+        }
     }
     Ok(Status::Done)
 }

@@ -47,12 +47,12 @@ impl Detector {
     pub(super) fn copied_blocks(&self, id: MethodId, scorer: &Scorer, twins: &[Twin]) -> Vec<CopiedBlock> {
         let own = self.index.entry(id);
         let mut blocks: Vec<CopiedBlock> = Vec::new();
-        if !self.policy.fragments || own.anchors.is_empty() {
+        if !self.policy.fragments || own.anchors.is_empty() || own.code.is_object_method() {
             return blocks;
         }
         let hidden = |role| self.policy.hides(own.role, role);
         for entry in self.index.sharing_anchors(id, SEARCHED, |role| class(hidden(role))) {
-            if hidden(entry.role).is_some() {
+            if hidden(entry.role).is_some() || entry.code.is_object_method() {
                 continue;
             }
             let mut add = |other: MethodId, runs: &[Run]| {

@@ -3,11 +3,9 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::fragments::run_hash;
 use crate::java::{Kind, Lexeme, Lines, Method, Token, lex};
-use crate::similarity::{Pattern, View, aligned};
+use crate::similarity::align_statements;
 
 /// A method or block, as bytes of its file's text.
 #[derive(Clone)]
@@ -76,9 +74,11 @@ impl<'t> Difference<'t> {
     pub fn between(a: Excerpt<'t>, b: Excerpt<'t>) -> Difference<'t> {
         let excerpts = [a, b];
         let mut sides = excerpts.each_ref().map(Side::unmatched);
-        let tokens =
-            sides.each_ref().map(|side| side.lexemes.iter().map(|lexeme| lexeme.token).collect::<Vec<_>>());
-        let pairs = align(&tokens[0], &tokens[1]);
+        let tokens = sides.each_ref().map(Side::tokens);
+        let [a_body, b_body] = sides.each_ref().map(Side::body_start);
+        let mut pairs = align_statements(&tokens[0][..a_body], &tokens[1][..b_body]);
+        let in_bodies = align_statements(&tokens[0][a_body..], &tokens[1][b_body..]);
+        pairs.extend(in_bodies.into_iter().map(|[a, b]| [a_body + a, b_body + b]));
         let spellings = |[a, b]: [usize; 2]| [sides[0].spelling(a..a + 1), sides[1].spelling(b..b + 1)];
         let is_name = |&&[a, _]: &&[usize; 2]| tokens[0][a].kind.blank() == Kind::Name;
         let renames = consistent_renames(pairs.iter().filter(is_name).map(|&pair| spellings(pair)).collect());
@@ -110,7 +110,7 @@ impl<'t> Difference<'t> {
         hunks
     }
 
-    /// The hunks that reach past the first `{` of both sides.
+    /// The hunks that lie in the bodies.
     pub fn body_hunks(&self) -> Vec<Hunk> {
         let body = self.sides.each_ref().map(Side::body_start);
         self.hunks().into_iter().filter(|[a, b]| a.end > body[0] || b.end > body[1]).collect()
@@ -180,14 +180,47 @@ impl<'t> Side<'t> {
         pieces.filter(|(text, _)| !text.is_empty())
     }
 
+    /// Some lexemes on one line, without the comments between them.
+    pub fn code(&self, lexemes: Range<usize>) -> String {
+        let mut code = String::new();
+        for at in lexemes.clone() {
+            if at > lexemes.start && self.lexemes[at - 1].end < self.lexemes[at].start {
+                code.push(' ');
+            }
+            code.push_str(self.spelling(at..at + 1));
+        }
+        code
+    }
+
+    /// Where the name and the body are, unless the excerpt is a run of statements.
+    fn header(&self) -> Option<(usize, usize)> {
+        let (mut parens, mut name) = (0, None);
+        for (at, lexeme) in self.lexemes.iter().enumerate() {
+            let before = at.checked_sub(1).map(|before| self.lexemes[before].kind());
+            match lexeme.kind() {
+                Kind::OpenParen => parens += 1,
+                Kind::CloseParen => parens -= 1,
+                _ if parens > 0 => {}
+                Kind::Call if !matches!(before, Some(Kind::At | Kind::Dot | Kind::New)) => name = Some(at),
+                Kind::OpenBrace => return name.zip(Some(at)),
+                Kind::Semicolon => break,
+                _ => {}
+            }
+        }
+        None
+    }
+
     fn body_start(&self) -> usize {
-        let mut parens = 0;
-        let opens_body = |lexeme: &Lexeme| {
-            parens +=
-                i32::from(lexeme.kind() == Kind::OpenParen) - i32::from(lexeme.kind() == Kind::CloseParen);
-            parens == 0 && lexeme.kind() == Kind::OpenBrace
-        };
-        self.lexemes.iter().position(opens_body).unwrap_or(0)
+        self.header().map_or(0, |(_, body)| body)
+    }
+
+    /// With the method's own name as a plain name, since it is no call.
+    fn tokens(&self) -> Vec<Token> {
+        let mut tokens: Vec<Token> = self.lexemes.iter().map(|lexeme| lexeme.token).collect();
+        if let Some((name, _)) = self.header() {
+            tokens[name].kind = Kind::Name;
+        }
+        tokens
     }
 
     fn split_lines(&mut self, bytes: &Range<u32>) {
@@ -201,34 +234,6 @@ impl<'t> Side<'t> {
         self.lines =
             (lines.line_of(bytes.start)..=lines.line_of(bytes.end.saturating_sub(1))).map(line).collect();
     }
-}
-
-/// Matches whole statements first, so that stray brackets cannot tie unrelated code together,
-/// and then the tokens of the statements left between them.
-fn align(a: &[Token], b: &[Token]) -> Vec<[usize; 2]> {
-    let [(a_starts, a_hashes), (b_starts, b_hashes)] = [a, b].map(|tokens| {
-        let statements = tokens.split_inclusive(|token| token.kind.ends_statement());
-        let ends = statements.clone().scan(0, |end, statement| {
-            *end += statement.len();
-            Some(*end)
-        });
-        ([0].into_iter().chain(ends).collect::<Vec<_>>(), statements.map(run_hash).collect::<Vec<_>>())
-    });
-    let mut pairs = Vec::new();
-    for step in capture_diff_slices(Algorithm::Myers, &a_hashes, &b_hashes) {
-        let (tag, old, new) = step.as_tag_tuple();
-        let (old, new) = (a_starts[old.start]..a_starts[old.end], b_starts[new.start]..b_starts[new.end]);
-        if tag == DiffTag::Equal {
-            pairs.extend(old.zip(new).map(|(a, b)| [a, b]));
-        } else if tag == DiffTag::Replace {
-            let matched = Pattern::new(aligned(&a[old.clone()])).align(aligned(&b[new.clone()]), View::Calls);
-            // Statements that share less than this are different statements.
-            if 5 * matched.len() >= 2 * old.len().min(new.len()) {
-                pairs.extend(matched.into_iter().map(|(a, b)| [old.start + a, new.start + b]));
-            }
-        }
-    }
-    pairs
 }
 
 /// The pairs of different names that are each other's most frequent partners.

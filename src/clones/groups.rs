@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::model::Scorer;
 use super::{Detector, Hidden, MethodFinding, Score};
 use crate::index::{FileId, MethodId};
+use crate::java::Token;
 use crate::similarity::{CloneKind, Pattern, Similarity, View, aligned};
 
 /// Two loose twins of one centre are often no clones of each other. So a group of more than two
@@ -94,7 +95,11 @@ impl Detector {
         while let Some(member) = unexplored.pop() {
             for &node in &graph.neighbours[member as usize] {
                 let id = graph.methods[node as usize];
-                if taken.contains(&node) || !tried.insert(node) || !self.are_apart(centre, id) || self.hides(id, centre).is_some() {
+                if taken.contains(&node)
+                    || !tried.insert(node)
+                    || !self.are_apart(centre, id)
+                    || self.hides(id, centre).is_some()
+                {
                     continue;
                 }
                 match self.pair_score(&scorer, centre, id) {
@@ -102,7 +107,11 @@ impl Detector {
                         close.push((node, score));
                         unexplored.push(node);
                     }
-                    Some(score) if best_loose.is_none_or(|(_, best)| score.probability > best.probability) => best_loose = Some((node, score)),
+                    Some(score)
+                        if best_loose.is_none_or(|(_, best)| score.probability > best.probability) =>
+                    {
+                        best_loose = Some((node, score))
+                    }
                     _ => {}
                 }
             }
@@ -124,7 +133,8 @@ impl Detector {
         let mut first_named = FxHashMap::default();
         members.retain(|&(node, _)| {
             let id = graph.methods[node as usize];
-            let first = *first_named.entry((id.file, self.index.method(id).signature.qualified_name())).or_insert(id);
+            let first =
+                *first_named.entry((id.file, self.index.method(id).signature.qualified_name())).or_insert(id);
             first == id || self.hides(id, first) != Some(Hidden::Overloads)
         });
     }
@@ -145,6 +155,7 @@ impl Detector {
                     .align(aligned(body), View::Calls)
                     .into_iter()
                     .for_each(|(_, token)| matched[token] = true);
+                slide_to_statements(&mut matched, body);
             }
             let matches =
                 |tokens: &[bool]| 10 * tokens.iter().filter(|&&matched| matched).count() >= 9 * tokens.len();
@@ -156,6 +167,24 @@ impl Detector {
             );
         }
         lines
+    }
+}
+
+/// An added statement ends with the same tokens as the one before it, and an alignment may match
+/// either. This moves each unmatched run on until it starts where a statement does.
+fn slide_to_statements(matched: &mut [bool], body: &[Token]) {
+    let mut start = 1;
+    while let Some(offset) = matched[start..].iter().position(|&matched| !matched) {
+        start += offset;
+        let mut end = start + matched[start..].iter().take_while(|&&matched| !matched).count();
+        while matched.get(end) == Some(&true)
+            && !body[start - 1].kind.ends_statement()
+            && body[start].calls_view() == body[end].calls_view()
+        {
+            matched.swap(start, end);
+            (start, end) = (start + 1, end + 1);
+        }
+        start = end;
     }
 }
 

@@ -8,6 +8,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Detector;
+use super::strength::Interest;
 use crate::forest::{Forest, Probability};
 use crate::java::Code;
 use crate::similarity::{CloneKind, Comparison, FEATURE_NAMES, Similarity, Subject};
@@ -21,6 +22,7 @@ pub struct Score {
     pub probability: Probability,
     pub similarity: Similarity,
     pub kind: CloneKind,
+    pub(super) interest: Interest,
 }
 
 impl Model {
@@ -42,6 +44,7 @@ impl Model {
             probability: self.0.predict(&comparison.features),
             similarity: comparison.similarity,
             kind: comparison.kind,
+            interest: Interest::of(comparison),
         }
     }
 }

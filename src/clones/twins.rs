@@ -78,12 +78,19 @@ impl Detector {
         a.file != b.file || !self.index.method(a).overlaps(self.index.method(b))
     }
 
-    /// Whether methods around the two are twins, which then speak for what is inside them.
+    /// Whether a method around one of the two is a twin of the other or of one around it.
+    /// The outer pair then speaks for the inner.
     pub(super) fn are_inside_twins(&self, a: MethodId, b: MethodId) -> bool {
-        let parent = |id: MethodId| self.index.method(id).parent.map(|index| MethodId { index, ..id });
-        let (Some(a), Some(b)) = (parent(a), parent(b)) else { return false };
-        let scorer = Scorer::new(self, &self.index.method(a).code);
-        self.are_apart(a, b) && (self.pair_score(&scorer, a, b).is_some() || self.are_inside_twins(a, b))
+        let outwards = |id| {
+            std::iter::successors(Some(id), |&id| {
+                self.index.method(id).parent.map(|index| MethodId { index, ..id })
+            })
+        };
+        let are_twins = |(a, b)| {
+            self.are_apart(a, b)
+                && self.pair_score(&Scorer::new(self, &self.index.method(a).code), a, b).is_some()
+        };
+        outwards(a).flat_map(|a| outwards(b).map(move |b| (a, b))).skip(1).any(are_twins)
     }
 
     /// The score of two given methods if they are clones, where `scorer` is that of `own`.

@@ -75,7 +75,9 @@ impl Index {
             lists.flat_map(|list| self.around(id, list, ANCHOR_WINDOW)).copied().collect();
         met.sort_unstable();
         let mut counted: Vec<_> = met.chunk_by(|a, b| a == b).map(|same| (same.len(), same[0])).collect();
-        counted.sort_unstable_by_key(|&(count, other)| (std::cmp::Reverse(count), tie_break(rank(id), rank(other))));
+        counted.sort_unstable_by_key(|&(count, other)| {
+            (std::cmp::Reverse(count), tie_break(rank(id), rank(other)))
+        });
         let mut taken = [0; Role::COUNT];
         let entries = counted.into_iter().map(|(_, other)| &self.entries[other as usize]);
         entries
@@ -130,7 +132,13 @@ impl Index {
     }
 
     /// The entries whose hits promise the highest Jaccard, after the method's own.
-    fn most_hit(&self, id: EntryId, read: usize, class: impl Fn(Role) -> u8, scratch: &mut Scratch) -> Vec<EntryId> {
+    fn most_hit(
+        &self,
+        id: EntryId,
+        read: usize,
+        class: impl Fn(Role) -> u8,
+        scratch: &mut Scratch,
+    ) -> Vec<EntryId> {
         let own = self.summaries[id as usize];
         let size = own.shingles as f32;
         let (unread, scale) = (size - read as f32, size / read as f32);
@@ -150,7 +158,9 @@ impl Index {
                 & lengths_compare(own.tokens as usize, summary.tokens as usize);
             let promise = (jaccard(share(hits * scale), size, other_size) * 4095.0) as u32;
             let class = classes[summary.role.number()] as usize % Role::COUNT;
-            ranked[class][lengths[class]] = u64::from(4095 - promise.min(4095)) << 52 | tie_break(own.rank, summary.rank) << 12 | at as u64;
+            ranked[class][lengths[class]] = u64::from(4095 - promise.min(4095)) << 52
+                | tie_break(own.rank, summary.rank) << 12
+                | at as u64;
             lengths[class] += usize::from(possible);
         }
         let mut likely = Vec::with_capacity(2 * CHECKED);
@@ -166,14 +176,23 @@ impl Index {
         likely
     }
 
-    fn within_bounds<'a>(&'a self, code: &Code, likely: &[EntryId], scratch: &mut Scratch) -> Vec<Candidate<'a>> {
+    fn within_bounds<'a>(
+        &'a self,
+        code: &Code,
+        likely: &[EntryId],
+        scratch: &mut Scratch,
+    ) -> Vec<Candidate<'a>> {
         // By 16 bits of each hash: a little too generous, which a bound may be.
         let mut mark = |present| {
             code.shingles().iter().for_each(|&shingle| scratch.shingles[shingle as usize >> 16] = present)
         };
         mark(true);
         // Gathered first, so that the processor fetches them side by side.
-        let entries: Vec<(&Entry, &[u32])> = likely.iter().map(|&other| &self.entries[other as usize]).map(|entry| (entry, entry.code.shingles())).collect();
+        let entries: Vec<(&Entry, &[u32])> = likely
+            .iter()
+            .map(|&other| &self.entries[other as usize])
+            .map(|entry| (entry, entry.code.shingles()))
+            .collect();
         let own = code.shingles().len();
         let check = |(entry, theirs): (&'a Entry, &[u32])| {
             let shared = theirs.iter().filter(|&&shingle| scratch.shingles[shingle as usize >> 16]).count();

@@ -49,7 +49,11 @@ impl Role {
 
     /// In order of number.
     fn all() -> [Role; Role::COUNT] {
-        std::array::from_fn(|bits| Role { test: bits & 1 != 0, generated: bits & 2 != 0, suppressed: bits & 4 != 0 })
+        std::array::from_fn(|bits| Role {
+            test: bits & 1 != 0,
+            generated: bits & 2 != 0,
+            suppressed: bits & 4 != 0,
+        })
     }
 }
 
@@ -265,7 +269,8 @@ impl Entry {
         let content = hash_symbols(self.code.hash, [self.role.number() as u32]);
         Summary {
             rank: u64::from(set >> 8) << 40 | content >> 24,
-            shingles: shingles.len() as u32, tokens: self.code.body().len() as u32,
+            shingles: shingles.len() as u32,
+            tokens: self.code.body().len() as u32,
             role: self.role,
         }
     }

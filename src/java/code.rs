@@ -39,7 +39,8 @@ impl Code {
             tokens,
             body_start: body_start as u32,
             shingles: OnceLock::new(),
-            counts: OnceLock::new(), name_words: OnceLock::new(),
+            counts: OnceLock::new(),
+            name_words: OnceLock::new(),
         }
     }
 
@@ -60,12 +61,19 @@ impl Code {
 
     /// A hash of each word of the name, whatever its case.
     pub fn name_words(&self) -> &[u32] {
-        let hash = |word: &str| hash_symbols(0, word.bytes().map(|byte| u32::from(byte.to_ascii_lowercase()))) as u32;
+        let hash = |word: &str| {
+            hash_symbols(0, word.bytes().map(|byte| u32::from(byte.to_ascii_lowercase()))) as u32
+        };
         self.name_words.get_or_init(|| super::words(&self.name).map(hash).collect())
     }
 
     pub fn counts(&self) -> &Counts {
         self.counts.get_or_init(|| Counts::of(self.body()))
+    }
+
+    /// Whether `Object` dictates its form.
+    pub fn is_object_method(&self) -> bool {
+        matches!(&*self.name, "equals" | "hashCode" | "toString")
     }
 
     /// Whether the body lists data: an array of literals, or one call repeated over many of them.

@@ -75,6 +75,10 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    fn ends_line(&self, at: usize) -> bool {
+        self.text[self.lexemes[at].end as usize..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n'])
+    }
+
     fn skip_throws(&self, brace: usize) -> usize {
         let mut at = brace;
         while matches!(self.before(at), Kind::Name | Kind::Dot | Kind::Comma) {
@@ -101,7 +105,8 @@ impl<'a> Tokens<'a> {
             }
             start = at - 1;
             at = self.skip_annotations(start);
-            if self.before(at) != Kind::Dot {
+            // A dot at the end of a line is a call being typed above this declaration.
+            if self.before(at) != Kind::Dot || self.ends_line(at - 1) {
                 return start;
             }
             at -= 1;

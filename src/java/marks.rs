@@ -58,7 +58,8 @@ pub(super) fn read(
     let mut headers = comments.iter().take_while(|comment| comment.start < first_type);
     marks.generated_header = headers.any(|comment| says_generated(&tokens.text[comment.clone()]));
     // Comments are most of a file, and one search of it all is faster than one for each.
-    static STEMS: LazyLock<[Finder; 4]> = LazyLock::new(|| ["CPD-O", "jscpd:", "twinlens:", NO_INSPECTION].map(Finder::new));
+    static STEMS: LazyLock<[Finder; 4]> =
+        LazyLock::new(|| ["CPD-O", "jscpd:", "twinlens:", NO_INSPECTION].map(Finder::new));
     for at in STEMS.iter().flat_map(|stem| stem.find_iter(tokens.text.as_bytes())) {
         let comment = comments.get(comments.partition_point(|comment| comment.end <= at));
         if let Some(comment) = comment.filter(|comment| comment.start <= at) {
@@ -115,16 +116,30 @@ impl Marks {
     }
 
     /// `rest` runs from a possible mark to the end of its comment.
-    fn read_comment(&mut self, rest: Range<usize>, tokens: &Tokens, declarations: &[Declaration], lines: &Lines, switches: &mut Vec<Switch>) {
+    fn read_comment(
+        &mut self,
+        rest: Range<usize>,
+        tokens: &Tokens,
+        declarations: &[Declaration],
+        lines: &Lines,
+        switches: &mut Vec<Switch>,
+    ) {
         let line = lines.line_of(rest.start as u32);
         let text = &tokens.text[rest.start..rest.end.min(lines.start(line + 1) as usize)];
-        let starts_with = |marks: [&str; 3]| marks.iter().any(|mark| text.strip_prefix(mark).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric)));
+        let starts_with = |marks: [&str; 3]| {
+            marks.iter().any(|mark| {
+                text.strip_prefix(mark).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+            })
+        };
         if starts_with(RANGE_STARTS) || starts_with(RANGE_ENDS) {
             switches.push((line, starts_with(RANGE_ENDS)));
-        } else if text.starts_with(NO_INSPECTION) && text.split(|c: char| !c.is_alphabetic()).any(|name| SUPPRESSIONS.contains(&name)) {
+        } else if text.starts_with(NO_INSPECTION)
+            && text.split(|c: char| !c.is_alphabetic()).any(|name| SUPPRESSIONS.contains(&name))
+        {
             let next = tokens.lexemes.partition_point(|lexeme| (lexeme.start as usize) < rest.end);
             // The mark stands before the first statement of a duplicate, and means the rest of its block.
-            let around = declarations.iter().rev().find(|around| around.body < next && next < around.tokens.end);
+            let around =
+                declarations.iter().rev().find(|around| around.body < next && next < around.tokens.end);
             self.suppress_from(next, around.is_some_and(|around| !around.is_type()), tokens, lines);
         }
     }
@@ -146,7 +161,11 @@ impl Marks {
                 _ => {}
             }
             let continues = matches!(tokens.kind(at + 1), Kind::Else | Kind::Catch | Kind::Finally);
-            depth < 0 || !whole_block && depth == 0 && matches!(kind, Kind::Semicolon | Kind::CloseBrace) && !continues
+            depth < 0
+                || !whole_block
+                    && depth == 0
+                    && matches!(kind, Kind::Semicolon | Kind::CloseBrace)
+                    && !continues
         };
         let last = (first..tokens.lexemes.len()).find(ends).unwrap_or(tokens.lexemes.len() - 1);
         self.suppressed.push(span(tokens, lines, first, last));

@@ -102,13 +102,12 @@ pub fn renames(difference: &Difference, most: usize) -> String {
 
 /// "`<` → `<=`; adds `log(x);`": the real changes from the first body to the second, or nothing.
 pub fn changes(difference: &Difference, most: usize) -> String {
-    let describe = |[a, b]: Hunk| match [difference.sides[0].spelling(a), difference.sides[1].spelling(b)]
-        .map(shorten)
-    {
-        [old, new] if old.is_empty() => format!("adds `{new}`"),
-        [old, new] if new.is_empty() => format!("drops `{old}`"),
-        [old, new] => format!("`{old}` → `{new}`"),
-    };
+    let describe =
+        |[a, b]: Hunk| match [difference.sides[0].code(a), difference.sides[1].code(b)].map(shorten) {
+            [old, new] if old.is_empty() => format!("adds `{new}`"),
+            [old, new] if new.is_empty() => format!("drops `{old}`"),
+            [old, new] => format!("`{old}` → `{new}`"),
+        };
     // Brackets and `final` alone tell a reader nothing.
     let is_telling = |hunk: &Hunk| {
         let mut lexemes =
@@ -129,7 +128,7 @@ fn list(items: Vec<String>, most: usize, separator: &str) -> String {
     text
 }
 
-fn shorten(code: &str) -> String {
+fn shorten(code: String) -> String {
     const LONGEST: usize = 40;
     let line = code.split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(LONGEST) {

@@ -75,7 +75,7 @@ features! { pair;
     name_words = shared_words(pair.codes[0], pair.codes[1]).ratio();
     constructors = pair.count(|code| code.kind == CodeKind::Constructor);
     setters = pair.count(|code| code.name.starts_with("set"));
-    object_methods = pair.count(|code| matches!(&*code.name, "equals" | "hashCode" | "toString"));
+    object_methods = pair.count(Code::is_object_method);
 }
 
 /// How many of each side's items the other side has too.
@@ -95,7 +95,7 @@ impl Shared {
         }
     }
 
-    fn contained(&self) -> f32 {
+    pub fn contained(&self) -> f32 {
         let share = |side: usize| match self.sizes[side] {
             0 => Shared::UNDEFINED,
             size => self.found[side] as f32 / size as f32,
@@ -110,7 +110,7 @@ impl Evidence<'_> {
         Shared { found: [self.overlap.subsequence[view as usize]; 2], sizes: self.counts.map(size) }
     }
 
-    fn shingles(&self, view: View) -> Shared {
+    pub(super) fn shingles(&self, view: View) -> Shared {
         Shared {
             found: self.overlap.shingles[view as usize],
             sizes: self.counts.map(|of| of.tokens.saturating_sub(3)),
@@ -151,6 +151,8 @@ fn variety(code: &Code) -> f32 {
 }
 
 fn shared_words(a: &Code, b: &Code) -> Shared {
-    let found = |of: &Code, among: &Code| of.name_words().iter().filter(|word| among.name_words().contains(word)).count() as u32;
+    let found = |of: &Code, among: &Code| {
+        of.name_words().iter().filter(|word| among.name_words().contains(word)).count() as u32
+    };
     Shared { found: [found(a, b), found(b, a)], sizes: [a, b].map(|code| code.name_words().len() as u32) }
 }

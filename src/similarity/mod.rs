@@ -1,5 +1,6 @@
 //! Two methods to named features: [`Subject::compare`]. Knows nothing of the index.
 
+mod alignment;
 mod features;
 mod pattern;
 mod toma;
@@ -7,6 +8,7 @@ mod toma;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+pub use alignment::align_statements;
 pub use features::{FEATURE_NAMES, Features};
 use pattern::Overlap;
 pub use pattern::{Pattern, View};
@@ -71,6 +73,12 @@ pub struct Comparison {
     pub features: Features,
     pub similarity: Similarity,
     pub kind: CloneKind,
+    /// The greater share of either body that the other has, to the letter and with names aside.
+    pub verbatim: f32,
+    pub renamed: f32,
+    pub shared_shingles: u32,
+    /// The branches and loops of the body that has fewer.
+    pub decisions: u32,
 }
 
 /// One method, prepared for comparison with many.
@@ -119,6 +127,10 @@ impl<'a> Subject<'a> {
             features: features::values(&evidence),
             similarity: Similarity((share * 100.0 + 1e-4) as u8),
             kind: CloneKind::between(self.code.body(), other.body()),
+            verbatim: evidence.shingles(View::Raw).contained(),
+            renamed: evidence.shingles(View::Calls).contained(),
+            shared_shingles: evidence.shared_shingles,
+            decisions: evidence.counts.iter().map(|of| of.branches + of.loops).min().unwrap_or(0),
         }
     }
 }

@@ -11,10 +11,19 @@ fn tells_renames_from_changes() {
     folder.write("B.java", class("B", &edited_total().replace(">= limit", "> limit")));
     let answer = folder.json("compare A.java:25 B.java:2");
     assert_eq!(answer["clone"], true);
-    assert_eq!(answer["pairs"][0]["renames"], json!([["total", "turnover"], ["sum", "amount"], ["seen", "count"]]));
+    assert_eq!(
+        answer["pairs"][0]["renames"],
+        json!([["total", "turnover"], ["sum", "amount"], ["seen", "count"]])
+    );
     assert_eq!(answer["pairs"][0]["changes"], json!([[">=", ">"], ["", "audit.record(order);"]]));
     let text = folder.run("compare A.java:25 B.java:2").out;
-    for part in ["Clone: score", "   21     3 ~         long sum = 0;", "   27       -             if (seen >= limit) {", "         16 +             audit.record(order);", "jaro_winkler"] {
+    for part in [
+        "Clone: score",
+        "   20     3 ~         long sum = 0;",
+        "   26       -             if (seen >= limit) {",
+        "         16 +             audit.record(order);",
+        "jaro_winkler",
+    ] {
         assert!(text.contains(part), "{part} in {text}");
     }
 }

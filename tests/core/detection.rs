@@ -10,8 +10,15 @@ use crate::fixtures::*;
 #[test]
 fn tells_exact_renamed_and_edited_copies_apart() {
     let relaid = TOTAL.replace("\n            ", " /* why */ ");
-    for (copy, kind, percent) in [(relaid, CloneKind::Exact, 100), (renamed_total(), CloneKind::Renamed, 100), (edited_total(), CloneKind::NearMiss, 96)] {
-        let found = detect(&[("A.java", class("A", &[TOTAL, WRAP].concat())), ("B.java", class("B", &[FETCH, &copy].concat()))]);
+    for (copy, kind, percent) in [
+        (relaid, CloneKind::Exact, 100),
+        (renamed_total(), CloneKind::Renamed, 100),
+        (edited_total(), CloneKind::NearMiss, 96),
+    ] {
+        let found = detect(&[
+            ("A.java", class("A", &[TOTAL, WRAP].concat())),
+            ("B.java", class("B", &[FETCH, &copy].concat())),
+        ]);
         assert_eq!(found.flagged().len(), 2);
         let score = found.survey.methods[0].twins[0].score;
         assert_eq!((score.kind, score.similarity.percent()), (kind, percent));
@@ -25,7 +32,11 @@ fn different_methods_are_not_twins() {
 
 #[test]
 fn the_message_names_the_best_twin() {
-    let found = detect(&[("A.java", class("A", TOTAL)), ("B.java", class("B", &edited_total())), ("C.java", class("C", &renamed_total()))]);
+    let found = detect(&[
+        ("A.java", class("A", TOTAL)),
+        ("B.java", class("B", &edited_total())),
+        ("C.java", class("C", &renamed_total())),
+    ]);
     assert_eq!(
         wording::clone_message(found.detector.index(), found.survey.methods[0].shown()),
         "Possible clone of C.turnover (C.java:2), 100% similar, and 1 more"
@@ -34,7 +45,11 @@ fn the_message_names_the_best_twin() {
 
 #[test]
 fn removable_lines_are_those_that_match_the_centre() {
-    let found = detect(&[("A.java", class("A", TOTAL)), ("B.java", class("B", &edited_total())), ("C.java", class("C", TOTAL))]);
+    let found = detect(&[
+        ("A.java", class("A", TOTAL)),
+        ("B.java", class("B", &edited_total())),
+        ("C.java", class("C", TOTAL)),
+    ]);
     assert_eq!(found.groups(), [["A.total", "B.turnover", "C.total"]]);
     assert_eq!(found.name(found.survey.groups[0].centre), "A.total");
     assert_eq!(found.survey.groups[0].removable_lines, 2 * 17);
@@ -44,7 +59,11 @@ fn removable_lines_are_those_that_match_the_centre() {
 fn a_large_family_is_one_group() {
     let copy = |n: usize| TOTAL.replace("seen++;", &format!("seen++; step{}(); note{}();", n % 150, n % 7));
     let paths: Vec<String> = (0..2500).map(|n| format!("C{n}.java")).collect();
-    let files: Vec<_> = paths.iter().enumerate().map(|(n, path)| (path.as_str(), class("C", &copy(n).replace("sum", &format!("sum{n}"))))).collect();
+    let files: Vec<_> = paths
+        .iter()
+        .enumerate()
+        .map(|(n, path)| (path.as_str(), class("C", &copy(n).replace("sum", &format!("sum{n}")))))
+        .collect();
     let found = detect(&files);
     assert_eq!(found.flagged().len(), 2500);
     assert_eq!(found.groups().iter().map(Vec::len).collect::<Vec<_>>(), [2500]);
@@ -53,9 +72,13 @@ fn a_large_family_is_one_group() {
 #[test]
 fn a_copied_class_is_one_entry() {
     let members = [TOTAL, WRAP, FETCH].concat();
-    let found = detect(&[("shop/src/A.java", class("A", &members)), ("bank/src/B.java", class("B", &members))]);
+    let found =
+        detect(&[("shop/src/A.java", class("A", &members)), ("bank/src/B.java", class("B", &members))]);
     let [entry] = &found.survey.entries[..] else { panic!("{:?}", found.survey.entries) };
-    assert_eq!(wording::entry_title(found.detector.index(), entry, &found.survey.groups), "A and B share 3 methods");
+    assert_eq!(
+        wording::entry_title(found.detector.index(), entry, &found.survey.groups),
+        "A and B share 3 methods"
+    );
     assert_eq!((entry.removable_lines, entry.crosses_modules), (17 + 16 + 15, true));
 }
 
@@ -64,7 +87,11 @@ fn inner_methods_are_not_reported_again_nor_against_their_outer() {
     let outer = format!("\n    Object make() {{ return new Object() {{{TOTAL}}}; }}\n");
     assert!(detect(&[("A.java", class("A", &outer))]).survey.methods.is_empty());
     let found = detect(&[("A.java", class("A", &outer)), ("B.java", class("B", &outer))]);
-    assert!(found.survey.methods.iter().all(|method| found.name(method.id).ends_with("make")), "{:?}", found.groups());
+    assert!(
+        found.survey.methods.iter().all(|method| found.name(method.id).ends_with("make")),
+        "{:?}",
+        found.groups()
+    );
     assert_eq!(found.groups(), [["A.make", "B.make"]]);
     assert!(found.survey.fragments.is_empty());
 }
@@ -77,8 +104,14 @@ fn told(detector: &Detector) -> Vec<String> {
         let twins: Vec<_> = method.twins.iter().map(|twin| (place(twin.id), twin.score)).collect();
         format!("{} {} {twins:?}", place(method.id), method.diagnostic)
     });
-    let groups = survey.groups.iter().map(|group| format!("{} {} {}", place(group.centre), group.members.len(), group.removable_lines));
-    twins.chain(groups).chain(survey.blocks.iter().map(|block| wording::block_message(index, block))).collect()
+    let groups = survey
+        .groups
+        .iter()
+        .map(|group| format!("{} {} {}", place(group.centre), group.members.len(), group.removable_lines));
+    twins
+        .chain(groups)
+        .chain(survey.blocks.iter().map(|block| wording::block_message(index, block)))
+        .collect()
 }
 
 #[test]
@@ -89,7 +122,8 @@ fn answers_do_not_depend_on_the_history_of_updates() {
     for round in 0..200 {
         let mut changes = Vec::new();
         for _ in 0..random.usize(1..6) {
-            let path = format!("{}/F{}.java", ["src", "test"][usize::from(random.u8(..8) == 0)], random.u8(..40));
+            let path =
+                format!("{}/F{}.java", ["src", "test"][usize::from(random.u8(..8) == 0)], random.u8(..40));
             let method = |_| {
                 let lines = [TOTAL, WRAP, FETCH][random.usize(..3)].lines();
                 lines.filter(|line| !line.ends_with(';') || random.u8(..8) > 0).collect::<Vec<_>>().join("\n")

@@ -3,14 +3,25 @@
 use crate::fixtures::*;
 
 fn accented(name: &str) -> String {
-    class(name, &TOTAL.replace("sum", "größe").replace("more than", "表 😀 über").replace("seen++;", "seen++; // 合計"))
+    class(
+        name,
+        &TOTAL
+            .replace("sum", "größe")
+            .replace("more than", "表 😀 über")
+            .replace("seen++;", "seen++; // 合計"),
+    )
 }
 
 #[test]
 fn the_way_a_file_is_saved_changes_nothing() {
     let text = accented("B").replace("\" orders\"", "\"\"\"\n  orders\n  \"\"\"");
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-    let escaped: String = text.encode_utf16().map(|unit| if unit < 128 { (unit as u8 as char).to_string() } else { format!("\\u{unit:04x}") }).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
+    let escaped: String = text
+        .encode_utf16()
+        .map(|unit| if unit < 128 { (unit as u8 as char).to_string() } else { format!("\\u{unit:04x}") })
+        .collect();
     let folder = Folder::new();
     folder.write("A.java", text.replace("class B", "class A"));
     folder.write("B.java", &text);
@@ -34,13 +45,27 @@ fn the_way_a_file_is_saved_changes_nothing() {
 #[test]
 fn legacy_encodings_cost_no_method_and_the_setting_reads_them_exactly() {
     // In Shift-JIS and GBK, the second byte of the last character is a backslash.
-    for (encoding, word) in [(encoding_rs::WINDOWS_1252, "café"), (encoding_rs::SHIFT_JIS, "一覧表"), (encoding_rs::GBK, "订单誠")] {
-        let text = |name| class(name, &TOTAL.replace(" orders\"", &format!("{word}\"")).replace("seen++;", &format!("seen++; /* {word}*/")));
+    for (encoding, word) in [
+        (encoding_rs::WINDOWS_1252, "café"),
+        (encoding_rs::SHIFT_JIS, "一覧表"),
+        (encoding_rs::GBK, "订单誠"),
+    ] {
+        let text = |name| {
+            class(
+                name,
+                &TOTAL
+                    .replace(" orders\"", &format!("{word}\""))
+                    .replace("seen++;", &format!("seen++; /* {word}*/")),
+            )
+        };
         let folder = Folder::new();
         folder.write("A.java", format!("\u{feff}{}", text("A")));
         folder.write("B.java", encoding.encode(&text("B")).0);
         assert_eq!(folder.json("scan")["methods"][1]["twins"][0]["similarity"], 1.0, "{}", encoding.name());
-        assert_eq!(folder.json(&format!("scan --encoding {}", encoding.name()))["methods"][1]["twins"][0]["kind"], "exact");
+        assert_eq!(
+            folder.json(&format!("scan --encoding {}", encoding.name()))["methods"][1]["twins"][0]["kind"],
+            "exact"
+        );
     }
 }
 
@@ -53,7 +78,11 @@ fn an_unreadable_file_is_named_and_the_rest_is_scanned() {
     let ran = folder.run("scan");
     assert_eq!(ran.status, 2);
     assert!(ran.out.contains("1 clone group"));
-    for message in ["Binary.java: a binary file", "Deep.java: classes and methods nest more than 64", "Huge.java: larger than the limit of 32 MB"] {
+    for message in [
+        "Binary.java: a binary file",
+        "Deep.java: classes and methods nest more than 64",
+        "Huge.java: larger than the limit of 32 MB",
+    ] {
         assert!(ran.err.contains(message), "{}", ran.err);
     }
     assert_eq!(folder.json("scan")["skipped"].as_array().unwrap().len(), 3);
@@ -63,7 +92,9 @@ fn an_unreadable_file_is_named_and_the_rest_is_scanned() {
 #[test]
 fn a_named_pipe_is_refused_without_waiting() {
     let folder = Folder::with_clone();
-    assert!(std::process::Command::new("mkfifo").arg(folder.path().join("X.java")).status().unwrap().success());
+    assert!(
+        std::process::Command::new("mkfifo").arg(folder.path().join("X.java")).status().unwrap().success()
+    );
     assert!(folder.run("scan").err.contains("X.java: not a regular file"));
 }
 

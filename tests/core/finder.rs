@@ -88,11 +88,28 @@ fn finds_the_methods_of_a_compact_source_file() {
 #[test]
 fn tokens_have_tomas_types() {
     use TokenType::*;
-    let lexed = java::lex("; if x public int + @ \"s\" 'c' true 12L 0xFF 017 1.5e3f 0x1p3 null 0b1 # /* no */ // no");
+    let lexed =
+        java::lex("; if x public int + @ \"s\" 'c' true 12L 0xFF 017 1.5e3f 0x1p3 null 0b1 # /* no */ // no");
     let types: Vec<_> = lexed.lexemes.iter().map(|lexeme| lexeme.kind().token_type()).collect();
     let expected = [
-        Separator, Keyword, Identifier, Modifier, BasicType, Operator, Annotation, String, String, Boolean,
-        DecimalInteger, HexInteger, OctalInteger, DecimalFloat, HexFloat, Null, Null, Null,
+        Separator,
+        Keyword,
+        Identifier,
+        Modifier,
+        BasicType,
+        Operator,
+        Annotation,
+        String,
+        String,
+        Boolean,
+        DecimalInteger,
+        HexInteger,
+        OctalInteger,
+        DecimalFloat,
+        HexFloat,
+        Null,
+        Null,
+        Null,
     ];
     assert_eq!(types, expected);
 }
@@ -107,11 +124,26 @@ fn the_minimum_counts_body_tokens() {
 fn damage_costs_only_its_own_method() {
     let hashes = |text: &str| -> Vec<u64> {
         let methods = java::parse(text, 0).unwrap().methods.into_iter();
-        methods.filter(|method| ["A.total", "A.fetch"].contains(&method.signature.qualified_name())).map(|method| method.code.hash).collect()
+        methods
+            .filter(|method| ["A.total", "A.fetch"].contains(&method.signature.qualified_name()))
+            .map(|method| method.code.hash)
+            .collect()
     };
     let clean = hashes(&class("A", &[TOTAL, WRAP, FETCH].concat()));
-    let mut broken: Vec<String> = (WRAP.find('{').unwrap()..WRAP.len()).map(|end| format!("{}\n", &WRAP[..end])).collect();
-    for insert in ["{", "}", "(", ")", "\"", "'", "new Task() { void run() {", "x -> {", "class", "\n<<<<<<< HEAD\nif (a) {\n=======\nif (b) {\n>>>>>>> it's\n"] {
+    let mut broken: Vec<String> =
+        (WRAP.find('{').unwrap()..WRAP.len()).map(|end| format!("{}\n", &WRAP[..end])).collect();
+    for insert in [
+        "{",
+        "}",
+        "(",
+        ")",
+        "\"",
+        "'",
+        "new Task() { void run() {",
+        "x -> {",
+        "class",
+        "\n<<<<<<< HEAD\nif (a) {\n=======\nif (b) {\n>>>>>>> it's\n",
+    ] {
         broken.push(WRAP.replace("column++;", &format!("column++; {insert}")));
     }
     for middle in broken {
@@ -123,7 +155,10 @@ fn damage_costs_only_its_own_method() {
 
 #[test]
 fn any_text_parses_to_spans_inside_it() {
-    let pieces: Vec<&str> = MODERN.split_inclusive([' ', '(', '<', '.']).chain(["é", "\r", "\\u00", "😀", "/*", "\"\"\"\n", "\\"]).collect();
+    let pieces: Vec<&str> = MODERN
+        .split_inclusive([' ', '(', '<', '.'])
+        .chain(["é", "\r", "\\u00", "😀", "/*", "\"\"\"\n", "\\"])
+        .collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
         let text: String = (0..random.usize(..80)).map(|_| pieces[random.usize(..pieces.len())]).collect();

@@ -110,12 +110,21 @@ impl Found {
     }
 
     pub fn groups(&self) -> Vec<Vec<&str>> {
-        self.survey.groups.iter().map(|group| group.members.iter().map(|&id| self.name(id)).collect()).collect()
+        self.survey
+            .groups
+            .iter()
+            .map(|group| group.members.iter().map(|&id| self.name(id)).collect())
+            .collect()
     }
 
     /// The methods that have a diagnostic on their name.
     pub fn flagged(&self) -> Vec<&str> {
-        self.survey.methods.iter().filter(|method| method.diagnostic).map(|method| self.name(method.id)).collect()
+        self.survey
+            .methods
+            .iter()
+            .filter(|method| method.diagnostic)
+            .map(|method| self.name(method.id))
+            .collect()
     }
 }
 

@@ -62,14 +62,18 @@ fn generated_code_is_left_out() {
 fn packages_called_build_target_or_test_are_source() {
     for name in ["build", "target", "test", "generated"] {
         let text = |class_name| format!("package org.{name};\n{}", class(class_name, TOTAL));
-        let found = detect(&[(&format!("org/{name}/A.java"), text("A")), (&format!("org/{name}/B.java"), text("B"))]);
+        let found =
+            detect(&[(&format!("org/{name}/A.java"), text("A")), (&format!("org/{name}/B.java"), text("B"))]);
         assert_eq!(found.flagged(), ["A.total", "B.total"], "{name}");
     }
 }
 
 #[test]
 fn tests_are_told_of_production_code_but_not_of_each_other() {
-    let tests = [("src/test/java/ATest.java", class("ATest", TOTAL)), ("B.java", class("B", &format!("@Test{TOTAL}")))];
+    let tests = [
+        ("src/test/java/ATest.java", class("ATest", TOTAL)),
+        ("B.java", class("B", &format!("@Test{TOTAL}"))),
+    ];
     assert_eq!((detect(&tests).survey.methods.len(), detect(&tests).survey.hidden.tests), (0, 2));
     assert_eq!(detect_with("tests = true", &tests).flagged().len(), 2);
     let found = detect(&[tests[0].clone(), ("src/main/java/A.java", class("A", TOTAL))]);
@@ -80,7 +84,21 @@ fn tests_are_told_of_production_code_but_not_of_each_other() {
 #[test]
 fn hidden_copies_do_not_crowd_out_a_shown_one() {
     let paths: Vec<String> = (0..60).map(|n| format!("src/test/java/T{n}.java")).collect();
-    let mut files: Vec<_> = paths.iter().map(|path| (path.as_str(), class("T", &TOTAL.replace("sum", &format!("sum{}", path.len() * 7 + path.bytes().map(usize::from).sum::<usize>()))))).collect();
+    let mut files: Vec<_> = paths
+        .iter()
+        .map(|path| {
+            (
+                path.as_str(),
+                class(
+                    "T",
+                    &TOTAL.replace(
+                        "sum",
+                        &format!("sum{}", path.len() * 7 + path.bytes().map(usize::from).sum::<usize>()),
+                    ),
+                ),
+            )
+        })
+        .collect();
     files.extend([("A.java", class("A", TOTAL)), ("B.java", class("B", &edited_total()))]);
     assert!(detect(&files).flagged().starts_with(&["A.total", "B.turnover"]));
 }
@@ -107,9 +125,14 @@ fn forced_overloads_are_left_out_but_keep_their_lens() {
     let found = detect(&files);
     assert_eq!((found.survey.methods.len(), found.survey.hidden.overloads), (0, 3));
     let findings = found.detector.findings(found.detector.index().files()[0]);
-    assert!(findings.methods.iter().all(|method| method.twins.iter().filter(|twin| twin.has_lens()).count() == 2));
+    assert!(
+        findings.methods.iter().all(|method| method.twins.iter().filter(|twin| twin.has_lens()).count() == 2)
+    );
     assert_eq!(detect_with("overloads = true", &files).groups(), [["A.without"; 3]]);
-    let by_class = [("IntList.java", class("IntList", &overload("int", "0"))), ("LongList.java", class("LongList", &overload("long", "0L")))];
+    let by_class = [
+        ("IntList.java", class("IntList", &overload("int", "0"))),
+        ("LongList.java", class("LongList", &overload("long", "0L"))),
+    ];
     assert_eq!(detect(&by_class).survey.hidden.overloads, 2);
 }
 

@@ -22,7 +22,9 @@ The editor would show 2 diagnostics.
 fn json_follows_the_contract() {
     let report = Folder::with_clone().json("scan src");
     let mut method = report["methods"][1].clone();
-    assert!(method["twins"][0].as_object_mut().unwrap().remove("probability").unwrap().as_f64().unwrap() > 0.8);
+    assert!(
+        method["twins"][0].as_object_mut().unwrap().remove("probability").unwrap().as_f64().unwrap() > 0.8
+    );
     for (field, value) in [
         ("id", json!(1)),
         ("path", json!("src/B.java")),
@@ -42,9 +44,14 @@ fn json_follows_the_contract() {
 #[test]
 fn exit_status_tells_findings_from_errors() {
     let folder = Folder::with_clone();
-    assert_eq!(["scan", "scan --fail", "scan --fail src/A.java"].map(|arguments| folder.run(arguments).status), [0, 1, 0]);
+    assert_eq!(
+        ["scan", "scan --fail", "scan --fail src/A.java"].map(|arguments| folder.run(arguments).status),
+        [0, 1, 0]
+    );
     folder.write("docs/notes.txt", "no Java here");
-    for (arguments, message) in [("scan nowhere", "nowhere: No such file"), ("scan docs", "no Java files in docs")] {
+    for (arguments, message) in
+        [("scan nowhere", "nowhere: No such file"), ("scan docs", "no Java files in docs")]
+    {
         let ran = folder.run(arguments);
         assert!(ran.status == 2 && ran.err.contains(message), "{}", ran.err);
     }

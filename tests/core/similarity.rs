@@ -15,21 +15,28 @@ fn longest_common<T>(a: &[T], b: &[T], same: impl Fn(&T, &T) -> bool) -> usize {
     let mut table = vec![vec![0; b.len() + 1]; a.len() + 1];
     for (i, x) in a.iter().enumerate() {
         for (j, y) in b.iter().enumerate() {
-            table[i + 1][j + 1] = if same(x, y) { table[i][j] + 1 } else { table[i][j + 1].max(table[i + 1][j]) };
+            table[i + 1][j + 1] =
+                if same(x, y) { table[i][j] + 1 } else { table[i][j + 1].max(table[i + 1][j]) };
         }
     }
     table[a.len()][b.len()]
 }
 
 fn random_method(random: &mut fastrand::Rng) -> Arc<Code> {
-    let lines: Vec<&str> = [TOTAL, WRAP, FETCH].iter().flat_map(|text| text.lines()).filter(|line| line.ends_with(';')).collect();
+    let lines: Vec<&str> = [TOTAL, WRAP, FETCH]
+        .iter()
+        .flat_map(|text| text.lines())
+        .filter(|line| line.ends_with(';'))
+        .collect();
     let body: String = (0..random.usize(1..40)).map(|_| lines[random.usize(..lines.len())]).collect();
     let name = ["getTotal", "setTotalOf", "equals"][random.usize(..3)];
     java::parse(&format!("void {name}() {{{body}}}"), 0).unwrap().methods.remove(0).code
 }
 
 fn feature(a: &Code, b: &Code, name: &str) -> f64 {
-    f64::from(Subject::new(a).compare(b).features[FEATURE_NAMES.iter().position(|&known| known == name).unwrap()])
+    f64::from(
+        Subject::new(a).compare(b).features[FEATURE_NAMES.iter().position(|&known| known == name).unwrap()],
+    )
 }
 
 #[test]
@@ -76,19 +83,31 @@ fn bit_parallel_matching_agrees_with_the_plain_way() {
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..60 {
         let (a, b) = (random_method(&mut random), random_method(&mut random));
-        let views: [(&str, fn(java::Token) -> u32); 3] =
-            [("raw", |token| token.raw()), ("blank", |token| token.kind.blank() as u32), ("calls", |token| token.calls_view())];
+        type Symbol = fn(java::Token) -> u32;
+        let views: [(&str, Symbol); 3] = [
+            ("raw", |token| token.raw()),
+            ("blank", |token| token.kind.blank() as u32),
+            ("calls", |token| token.calls_view()),
+        ];
         for (name, view) in views {
             let [x, y] = [&a, &b].map(|code| code.body().iter().copied().map(view).collect::<Vec<_>>());
             let total = (x.len() + y.len()) as f64;
             let common = longest_common(&x, &y, u32::eq);
             assert!(close(feature(&a, &b, &format!("{name}_subsequence")), 2.0 * common as f64 / total));
-            let found = |of: &[u32], among: &[u32]| of.windows(4).filter(|&one| among.windows(4).any(|other| one == other)).count();
-            assert!(close(feature(&a, &b, &format!("{name}_shingles")), (found(&x, &y) + found(&y, &x)) as f64 / (total - 6.0)));
+            let found = |of: &[u32], among: &[u32]| {
+                of.windows(4).filter(|&one| among.windows(4).any(|other| one == other)).count()
+            };
+            assert!(close(
+                feature(&a, &b, &format!("{name}_shingles")),
+                (found(&x, &y) + found(&y, &x)) as f64 / (total - 6.0)
+            ));
             if name == "calls" {
                 let pairs = Pattern::new(a.body()).align(b.body(), View::Calls);
                 assert_eq!(pairs.len(), common);
-                assert!(pairs.iter().all(|&(i, j)| x[i] == y[j]) && pairs.is_sorted_by(|p, q| p.0 < q.0 && p.1 < q.1));
+                assert!(
+                    pairs.iter().all(|&(i, j)| x[i] == y[j])
+                        && pairs.is_sorted_by(|p, q| p.0 < q.0 && p.1 < q.1)
+                );
             }
         }
     }

@@ -23,7 +23,9 @@ fn trained() -> Folder {
 #[test]
 fn a_trained_model_gives_the_teams_verdicts() {
     let folder = trained();
-    let f1 = |arguments| serde_json::from_str::<Value>(&folder.run(arguments).out).unwrap()["all"]["f1"].as_f64().unwrap();
+    let f1 = |arguments| {
+        serde_json::from_str::<Value>(&folder.run(arguments).out).unwrap()["all"]["f1"].as_f64().unwrap()
+    };
     assert_eq!(f1("eval pairs.jsonl --model team.forest"), 1.0);
     assert!(f1("eval pairs.jsonl") < 0.7);
     assert_eq!((folder.reported("scan").len(), folder.reported("scan --model team.forest").len()), (2, 0));
@@ -32,8 +34,17 @@ fn a_trained_model_gives_the_teams_verdicts() {
 #[test]
 fn training_gives_the_same_bytes_on_any_number_of_threads() {
     let folder = trained();
-    assert!(folder.command("train pairs.jsonl -o again.forest").env("RAYON_NUM_THREADS", "1").output().unwrap().status.success());
-    let [first, again] = ["team.forest", "again.forest"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(
+        folder
+            .command("train pairs.jsonl -o again.forest")
+            .env("RAYON_NUM_THREADS", "1")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let [first, again] =
+        ["team.forest", "again.forest"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
     assert_eq!(first, again);
 }
 
@@ -57,7 +68,10 @@ fn a_damaged_or_foreign_model_is_a_clear_error() {
 #[test]
 fn a_bad_pair_is_named_by_its_line() {
     let folder = Folder::with_clone();
-    folder.write("pairs.jsonl", "\n{\"label\": \"clone\", \"a\": {\"path\": \"src/A.java\", \"start\": 99}, \"b\": {}}");
+    folder.write(
+        "pairs.jsonl",
+        "\n{\"label\": \"clone\", \"a\": {\"path\": \"src/A.java\", \"start\": 99}, \"b\": {}}",
+    );
     let ran = folder.run("train pairs.jsonl -o team.forest");
     assert!(ran.status == 2 && ran.err.contains("pairs.jsonl:2: no method at"), "{}", ran.err);
 }
