@@ -64,11 +64,15 @@ impl Analysis {
         self.index().file_id(path).map(|file| self.detector.findings(file)).unwrap_or_default()
     }
 
+    pub fn buffer_text(&self, path: &Path) -> Option<&str> {
+        self.buffers.get(path).map(|buffer| buffer.text.as_str())
+    }
+
     /// The text that a file was indexed from, unless the disk has moved on.
     pub fn text(&self, file: FileId) -> Option<Cow<'_, str>> {
         let source = self.index().file(file);
-        if let Some(buffer) = self.buffers.get(&source.path) {
-            return Some(Cow::Borrowed(&buffer.text));
+        if let Some(text) = self.buffer_text(&source.path) {
+            return Some(Cow::Borrowed(text));
         }
         let text = self.roots.project_around(&source.path).read(&source.path).ok()?;
         source.java.is_of(&text).then_some(Cow::Owned(text))

@@ -2,11 +2,19 @@
 
 use std::path::PathBuf;
 
-use gen_lsp_types::{CodeLens, Diagnostic, TextDocumentContentChangeEvent as ContentChange};
+use gen_lsp_types::{CodeLens, Diagnostic, Range};
 use ropey::Rope;
+use serde::Deserialize;
 
 use super::convert::Encoding;
 use crate::clones::Findings;
+
+/// Not the protocol crate's type, which reads a change with a malformed range as a whole new text.
+#[derive(Deserialize)]
+pub struct ContentChange {
+    range: Option<Range>,
+    text: String,
+}
 
 pub struct Document {
     pub path: PathBuf,
@@ -45,20 +53,14 @@ impl Document {
     /// Applies one change, and says whether it fitted the text. One that does not is clamped.
     pub fn edit(&mut self, change: ContentChange, encoding: Encoding) -> bool {
         (self.unread, self.edited) = (true, true);
-        match change {
-            ContentChange::TextDocumentContentChangeWholeDocument(whole) => {
-                self.text = Rope::from_str(&whole.text);
-                true
-            }
-            ContentChange::TextDocumentContentChangePartial(part) => {
-                let fits = part.range.start <= part.range.end
-                    && part.range.start.line as usize <= self.text.len_lines();
-                let [start, end] =
-                    [part.range.start, part.range.end].map(|at| encoding.char_index(&self.text, at));
-                self.text.remove(start.min(end)..start.max(end));
-                self.text.insert(start.min(end), &part.text);
-                fits
-            }
-        }
+        let Some(Range { start, end }) = change.range else {
+            self.text = Rope::from_str(&change.text);
+            return true;
+        };
+        let fits = start <= end && start.line as usize <= self.text.len_lines();
+        let [start, end] = [start.min(end), start.max(end)].map(|at| encoding.char_index(&self.text, at));
+        self.text.remove(start..end);
+        self.text.insert(start, &change.text);
+        fits
     }
 }

@@ -70,9 +70,8 @@ impl Groups {
             return false;
         }
         if let Work::Done(survey) = &self.work {
-            for (id, params) in std::mem::take(&mut self.waiting) {
-                client.respond(id, Ok(answer(view, survey, &params, indexing)));
-            }
+            let answer = answer(view, survey, &self.waiting[0].1, indexing);
+            client.respond(self.waiting.remove(0).0, Ok(answer));
             (self.answered, self.announced) = (self.revision, false);
         } else {
             self.work = advance(std::mem::take(&mut self.work), view.analysis);

@@ -1,17 +1,25 @@
 //! What the editor tells the server: buffers that open, change and close, folders, and cancellations.
 
 use gen_lsp_types::{
-    DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, DidSaveTextDocumentParams, LanguageKind, PublishDiagnosticsParams, Uri,
+    DidChangeWorkspaceFoldersParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DidSaveTextDocumentParams, LanguageKind, PublishDiagnosticsParams, Uri, VersionedTextDocumentIdentifier,
 };
 use lsp_server::Notification;
+use serde::Deserialize;
 use serde_json::from_value;
 
 use super::convert::{self, Folder};
-use super::document::Document;
+use super::document::{ContentChange, Document};
 use super::server::Server;
 use super::status::Topic;
 use crate::workspace::is_java;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ChangeParams {
+    text_document: VersionedTextDocumentIdentifier,
+    content_changes: Vec<ContentChange>,
+}
 
 impl Server {
     pub(super) fn notified(
@@ -49,7 +57,7 @@ impl Server {
         }
     }
 
-    fn changed(&mut self, params: DidChangeTextDocumentParams) {
+    fn changed(&mut self, params: ChangeParams) {
         let uri = params.text_document.text_document_identifier.uri;
         let Some(document) = self.documents.get_mut(&uri) else { return };
         self.edits += 1;

@@ -84,10 +84,9 @@ impl<'a> View<'a> {
     /// An open file whose findings are current. None if it is left out of the index.
     pub fn open_file(self, uri: &'a Uri) -> Option<OpenFile<'a>> {
         let document = self.documents.get(uri)?;
-        let std::borrow::Cow::Borrowed(text) = self.analysis.text(self.index().file_id(&document.path)?)?
-        else {
-            return None;
-        };
+        self.index().file_id(&document.path)?;
+        // Of two buffers on one file the last edited is indexed, and its places may not fit the other.
+        let text = self.analysis.buffer_text(&document.path).filter(|&text| document.text == text)?;
         Some(OpenFile { view: self, uri, findings: &document.findings, text, lines: OnceCell::new() })
     }
 }

@@ -84,6 +84,20 @@ fn links_and_overlapping_folders_never_make_a_method_its_own_clone() {
     assert_eq!((&twin[0]["location"]["uri"], twin.get(1)), (&json!(uri(&link.join("B.java"))), None));
 }
 
+#[cfg(unix)]
+#[test]
+fn of_two_buffers_on_one_file_only_the_last_edited_gets_places() {
+    let workspace = Workspace::with_twins();
+    std::os::unix::fs::symlink(&workspace.root, workspace.root.join("alias")).unwrap();
+    let mut editor = workspace.editor();
+    let [a, alias] = ["A.java", "alias/A.java"].map(|path| workspace.open(&mut editor, path));
+    assert_eq!([&a, &alias].map(|uri| editor.lenses(uri).len()), [1, 1]);
+    editor.replace(&alias, "class", "\nclass");
+    assert_eq!([&a, &alias].map(|uri| editor.lenses(uri).len()), [0, 1]);
+    editor.close(&alias);
+    assert_eq!(editor.lenses(&a)[0]["range"]["start"]["line"], 1);
+}
+
 #[test]
 fn workspace_folders_can_be_added_and_removed() {
     let [first, second] = [Workspace::new(), Workspace::new()];
@@ -98,4 +112,29 @@ fn workspace_folders_can_be_added_and_removed() {
     editor.until_twin(&a, Some("Changed.total"));
     editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": [], "removed": folder}}));
     editor.until_twin(&a, None);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn changes_are_found_after_the_system_has_dropped_its_reports() {
+    let workspace = Workspace::with_twins();
+    let mut editor = workspace.editor();
+    let a = workspace.open(&mut editor, "A.java");
+    workspace.write("B.java", &class("Watched", &[TOTAL]));
+    editor.until_twin(&a, Some("Watched.total"));
+
+    let signal = |name: &str| {
+        let command = format!("kill -{name} {}", editor.server.id());
+        assert!(std::process::Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    };
+    let room = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap();
+    signal("STOP");
+    // Opening a file is an event too. Two take turns, since equal neighbours are merged.
+    for name in ["A.java", "B.java"].iter().cycle().take(room.trim().parse::<usize>().unwrap() + 1000) {
+        fs::File::open(workspace.root.join(name)).unwrap();
+    }
+    workspace.write_class("B.java", FETCH);
+    workspace.write_class("unseen/C.java", TOTAL);
+    signal("CONT");
+    editor.until(|editor| editor.shown(&a) == ["Possible clone of C.total (C.java:2), 100% similar"]);
 }

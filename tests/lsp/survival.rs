@@ -71,6 +71,11 @@ fn edits_out_of_range_and_unknown_documents_do_no_harm() {
         assert_eq!(editor.request("textDocument/codeAction", at), json!([]));
     }
     editor.close("nonsense");
+    let change = json!({"range": {"start": {"line": -1, "character": 0}, "end": end}, "text": "x"});
+    editor.notify(
+        "textDocument/didChange",
+        json!({"textDocument": {"uri": a, "version": 2}, "contentChanges": [change]}),
+    );
     assert!(editor.warning().contains("A.java, so results may be stale"));
     assert_eq!(editor.messages(&a).len(), 1);
 }
