@@ -14,7 +14,7 @@ pub struct Flagged {
     /// The lines that the name lies in, and the twins with their files and similarity.
     methods: Vec<(u64, u64, Vec<String>)>,
     /// First lines.
-    blocks: Vec<u64>,
+    pub blocks: Vec<u64>,
 }
 
 /// Scans `folder`. The files are named by the URIs that they would have under `root`.
