@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use gen_lsp_types::{
     Command, ExecuteCommandParams, Location, MessageType, Position, ShowDocumentParams, Uri,
 };
-use lsp_server::ErrorCode;
+use lsp_server::{ErrorCode, Response};
 use serde_json::{Value, from_value, json};
 
 use super::capabilities::Capabilities;
@@ -66,14 +66,21 @@ impl Server {
         Ok(Value::Null)
     }
 
-    fn show_document(&self, uri: Uri, at: Position) {
-        if self.client.capabilities.shows_documents {
-            let selection = Some(gen_lsp_types::Range { start: at, end: at });
-            let params = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection };
-            self.client.request("window/showDocument", params);
-        } else if let Some(path) = convert::path_of(&uri) {
-            self.client
-                .show(MessageType::Info, &format!("See {}:{}", path.display(), u64::from(at.line) + 1));
+    /// Asked of every editor, since Helix shows documents without declaring that it can.
+    fn show_document(&mut self, uri: Uri, at: Position) {
+        let path = convert::path_of(&uri).unwrap_or_default();
+        let selection = Some(gen_lsp_types::Range { start: at, end: at });
+        let params = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection };
+        let id = self.client.request("window/showDocument", params);
+        self.showing = Some((id, format!("{}:{}", path.display(), u64::from(at.line) + 1)));
+    }
+
+    /// Names the place that the editor would not show.
+    pub(super) fn receive_shown(&mut self, response: &Response) {
+        if let Some((_, place)) = self.showing.take_if(|(id, _)| *id == response.id)
+            && !response.response_result.as_ref().is_ok_and(|result| result["success"] == true)
+        {
+            self.client.show(MessageType::Info, &format!("See {place}"));
         }
     }
 

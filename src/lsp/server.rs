@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender};
 use gen_lsp_types::{PublishDiagnosticsParams, Uri};
-use lsp_server::{ErrorCode, Message, Request};
+use lsp_server::{ErrorCode, Message, Request, RequestId};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -49,6 +49,8 @@ pub struct Server {
     pub(super) requests: VecDeque<Request>,
     pub(super) groups: Groups,
     pub(super) status: Status,
+    /// The last request to show a document, and its place in words.
+    pub(super) showing: Option<(RequestId, String)>,
     /// The folder of the differences that were shown as files.
     pub(super) differences: Option<TempDir>,
     /// Whether the editor shows lenses, or pulled diagnostics, that another file's change has outdated.
@@ -83,6 +85,7 @@ impl Server {
             indexing: true,
             requests: VecDeque::new(),
             groups: Groups::default(),
+            showing: None,
             differences: None,
             outdated_lenses: false,
             outdated_diagnostics: false,
@@ -140,7 +143,10 @@ impl Server {
                 self.client.respond(request.id, Ok(Value::Null));
             }
             Event::Message(Message::Request(request)) => self.requests.push_back(request),
-            Event::Message(Message::Response(response)) => self.receive_configuration(response),
+            Event::Message(Message::Response(response)) => {
+                self.receive_shown(&response);
+                self.receive_configuration(response);
+            }
             Event::Message(Message::Notification(notification)) => {
                 let method = notification.method.clone();
                 if let Err(error) = self.notified(notification) {

@@ -43,7 +43,7 @@ pub fn initialize_params(folders: &[&Path]) -> Value {
                 "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
             },
             "workspace": {"configuration": true, "codeLens": {"refreshSupport": true}},
-            "window": {"workDoneProgress": true, "showDocument": {"support": true}},
+            "window": {"workDoneProgress": true},
             "experimental": {"twinlens": {"status": true, "commands": ["twinlens.showTwins", "twinlens.compare"]}},
         },
     })

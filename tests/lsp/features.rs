@@ -25,6 +25,8 @@ fn a_lens_leads_to_the_twins_by_a_command_that_the_editor_has() {
     editor.request("workspace/executeCommand", command);
     let shown = editor.hear("window/showDocument");
     assert_eq!((&shown["uri"], &shown["selection"]["start"]), (&twin["uri"], &name["start"]));
+    // This editor does not answer that it succeeded.
+    assert!(editor.warning().ends_with("B.java:2"));
 }
 
 #[test]
