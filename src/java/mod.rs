@@ -52,7 +52,7 @@ pub struct JavaFile {
     pub has_tests: bool,
     /// The lines that marks in the source exempt.
     pub suppressed: Vec<LineSpan>,
-    text_hash: u64,
+    pub text_hash: u64,
 }
 
 impl JavaFile {

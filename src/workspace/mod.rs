@@ -1,7 +1,9 @@
 //! The disk: settings, discovery and decoding. Knows nothing of scoring.
 
 mod accept;
+mod baseline;
 mod discover;
+mod git;
 mod layout;
 mod mirror;
 mod read;
@@ -15,7 +17,9 @@ use anyhow::{Context, Result, anyhow};
 use encoding_rs::Encoding;
 use globset::{GlobBuilder, GlobSet};
 
+pub use baseline::{Baseline, NewerBaseline};
 pub use discover::{Discovery, is_java};
+pub use git::{Commit, Repository};
 pub use mirror::{DiskUpdate, Mirror};
 pub use read::{MAX_FILE_BYTES, Skipped};
 pub use roots::Roots;

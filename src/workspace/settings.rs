@@ -74,6 +74,9 @@ settings! {
     /// Report blocks of statements copied between methods that are otherwise different.
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     fragments: bool = true;
+    /// A file made by `twinlens scan --write-baseline`. Only duplication that is new since then is reported.
+    #[arg(long, value_name = "FILE")]
+    baseline: String = String::new();
     /// The severity of diagnostics in the editor.
     #[arg(skip)]
     severity: Severity = Severity::Auto;
