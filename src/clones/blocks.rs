@@ -11,6 +11,7 @@ use super::{Detector, Twin};
 use crate::fragments::{Anchored, Run, run_hash, shared_runs};
 use crate::index::{Entry, MethodId};
 use crate::java::LineSpan;
+use crate::similarity::Similarity;
 
 /// Methods searched for the blocks of one.
 const SEARCHED: usize = 8;
@@ -77,7 +78,9 @@ impl Detector {
             let Some(&first) = others.peek() else { continue };
             let runs = shared_runs(anchored(own), anchored(entry), false);
             if !runs.is_empty() && self.pair_score(scorer, id, first).is_none() {
-                others.filter(|&other| !self.are_inside_twins(id, other)).for_each(|other| add(other, &runs));
+                others
+                    .filter(|&other| !self.are_inside_twins(id, other, Similarity::WHOLE))
+                    .for_each(|other| add(other, &runs));
             }
         }
         blocks.sort_by_key(|block| (Reverse(block.place.tokens.len()), block.place.tokens.start));

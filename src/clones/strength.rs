@@ -6,7 +6,7 @@
 
 use super::{Detector, Score};
 use crate::index::MethodId;
-use crate::similarity::{CloneKind, Comparison, Similarity};
+use crate::similarity::{CloneKind, Comparison, Similarity, log};
 
 const MIN_TOKENS: usize = 60;
 const MIN_PROBABILITY: f32 = 0.8;
@@ -22,8 +22,7 @@ impl Interest {
     pub fn of(comparison: &Comparison) -> Interest {
         let Comparison { verbatim, renamed, shared_shingles, decisions, .. } = *comparison;
         let copied = verbatim.max(renamed - 0.15);
-        let log_odds =
-            5.9 * copied + 1.8 * (shared_shingles as f32).ln() + 0.45 * decisions.min(3) as f32 - 12.2;
+        let log_odds = 5.9 * copied + 1.8 * log(shared_shingles) + 0.45 * decisions.min(3) as f32 - 12.2;
         // A paste, renamed or not, is always worth knowing of.
         let is_paste = comparison.kind == CloneKind::Exact
             || comparison.similarity == Similarity::WHOLE && decisions > 0;

@@ -15,11 +15,13 @@ const BUDGET: usize = 1500;
 const CHECKED: usize = 24;
 /// The bounds. Each keeps 99% of the labelled clones of the training projects.
 const MIN_JACCARD: f32 = 0.25;
-const MIN_LENGTH_PERCENT: usize = 40;
+const MIN_LENGTH_PERCENT: usize = 30;
 /// Where the budget covers few of a method's shingles, it has a large family. Then this many more
 /// lists are read, each only around the method's own rank.
 const WINDOWED_LISTS: usize = 16;
 const WINDOW: usize = 32;
+/// With more postings than this, an entry met only once is passed over.
+const CROWD: usize = 200;
 /// One more than a search can meet. A position among them must fit in 12 bits.
 const MOST_MET: usize = BUDGET + WINDOWED_LISTS * WINDOW + 1;
 /// Entries read for each anchor of a method.
@@ -27,13 +29,15 @@ const ANCHOR_WINDOW: usize = 12;
 
 pub struct Candidate<'a> {
     pub entry: &'a Entry,
-    /// Of the two sets of call shingles.
-    pub jaccard: f32,
+    /// The Jaccard of their call shingles plus half that of their words.
+    likeness: f32,
 }
 
-/// A thread's working memory. `hits` and `shingles` are all zero between searches.
+/// A thread's working memory. `shingles` is all false between searches.
 struct Scratch {
-    hits: Vec<u16>,
+    /// Counts start from `base`, which rises with each search, so that none needs clearing.
+    hits: Vec<u32>,
+    base: u32,
     met: Vec<EntryId>,
     /// For each class: promise, tie-break and position in `met`, packed to sort as numbers.
     ranked: [Vec<u64>; Role::COUNT],
@@ -42,7 +46,32 @@ struct Scratch {
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> =
-        RefCell::new(Scratch { hits: Vec::new(), met: Vec::new(), ranked: Default::default(), shingles: Box::new([false; 1 << 16]) });
+        RefCell::new(Scratch { hits: Vec::new(), base: 0, met: Vec::new(), ranked: Default::default(), shingles: Box::new([false; 1 << 16]) });
+}
+
+impl Scratch {
+    /// Counts in how many lists each entry is, and notes in `met` those that are in enough.
+    fn count_hits(&mut self, lists: &[&[EntryId]], entries: usize) {
+        self.hits.resize(entries, 0);
+        self.met.resize(MOST_MET, 0);
+        if self.base > u32::MAX - 2 * MOST_MET as u32 {
+            self.hits.fill(0);
+            self.base = 0;
+        }
+        self.base += MOST_MET as u32;
+        let postings: usize = lists.iter().map(|list| list.len()).sum();
+        let enough = self.base + if postings > CROWD && lists.len() >= 6 { 2 } else { 1 };
+        let (hits, met, base, mut count) = (&mut self.hits[..], &mut self.met[..], self.base, 0);
+        for list in lists {
+            for &other in *list {
+                let hits = &mut hits[other as usize];
+                *hits = base.max(*hits) + 1;
+                met[count] = other;
+                count += usize::from(*hits == enough);
+            }
+        }
+        self.met.truncate(count);
+    }
 }
 
 impl Index {
@@ -57,11 +86,12 @@ impl Index {
             return Vec::new();
         }
         let mut found: Vec<_> = SCRATCH.with_borrow_mut(|scratch| {
-            let read = self.count_hits(id, scratch);
+            let (lists, read) = self.rarest_lists(id);
+            scratch.count_hits(&lists, self.summaries.len());
             let likely = self.most_hit(id, read, class, scratch);
             self.within_bounds(code, &likely, scratch)
         });
-        found.sort_by(|a, b| b.jaccard.total_cmp(&a.jaccard));
+        found.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
         found
     }
 
@@ -94,41 +124,32 @@ impl Index {
         window(list, size, || list.partition_point(|&other| rank(other) < rank(id)))
     }
 
-    /// Counts how many of the entry's rarer shingles each other entry has, and says how many were read.
-    fn count_hits(&self, id: EntryId, scratch: &mut Scratch) -> usize {
+    /// The lists to read for an entry, rarest first, and how many of its shingles they cover.
+    fn rarest_lists(&self, id: EntryId) -> (Vec<&[EntryId]>, usize) {
         let shingles = self.entries[id as usize].code.shingles();
-        let lists: Vec<&[EntryId]> = shingles.iter().map(|&shingle| self.shingles.get(shingle)).collect();
+        let all: Vec<&[EntryId]> = shingles.iter().map(|&shingle| self.shingles.get(shingle)).collect();
         let mut by_rarity: Vec<u64> =
-            lists.iter().enumerate().map(|(at, list)| (list.len() as u64) << 32 | at as u64).collect();
+            (0..).zip(&all).map(|(at, list)| (list.len() as u64) << 32 | at).collect();
+        by_rarity.retain(|key| key >> 32 > 1);
         by_rarity.sort_unstable();
 
-        scratch.hits.resize(self.summaries.len(), 0);
-        scratch.met.resize(MOST_MET, 0);
-        let (mut met, mut spent, mut read, mut shared, mut windows) = (0, 0, 0, 0, 0);
-        for list in by_rarity.iter().map(|&key| lists[key as u32 as usize]).take(usize::from(u16::MAX)) {
-            let list = if list.len() == 1 {
-                &[]
-            } else if spent + list.len() <= BUDGET {
-                spent += list.len();
-                shared += 1;
-                list
-            } else if (4 * read < lists.len() || shared < 4) && windows < WINDOWED_LISTS {
+        let unique = all.len() - by_rarity.len();
+        let (mut lists, mut spent, mut windows) = (Vec::with_capacity(by_rarity.len()), 0, 0);
+        for list in by_rarity.iter().map(|&key| all[key as u32 as usize]) {
+            spent += list.len();
+            if spent <= BUDGET {
+                lists.push(list);
+            } else if windows < WINDOWED_LISTS
+                && 4 * (lists.len() - windows) < by_rarity.len().min(4 * WINDOWED_LISTS)
+            {
                 windows += 1;
-                self.around(id, list, WINDOW)
+                lists.push(self.around(id, list, WINDOW));
             } else {
                 break;
-            };
-            read += 1;
-            let (hits, met_entries) = (&mut scratch.hits[..], &mut scratch.met[..]);
-            for &other in list {
-                let hits = &mut hits[other as usize];
-                met_entries[met] = other;
-                met += usize::from(*hits == 0);
-                *hits += 1;
             }
         }
-        scratch.met.truncate(met);
-        read
+        let read = unique + lists.len();
+        (lists, read)
     }
 
     /// The entries whose hits promise the highest Jaccard, after the method's own.
@@ -143,17 +164,16 @@ impl Index {
         let size = own.shingles as f32;
         let (unread, scale) = (size - read as f32, size / read as f32);
         let classes: [u8; Role::COUNT] = Role::all().map(class);
-        let Scratch { hits, met, ranked, .. } = scratch;
-        hits[id as usize] = 0;
+        let Scratch { hits, base, met, ranked, .. } = scratch;
         let mut lengths = [0; Role::COUNT];
         ranked.iter_mut().for_each(|ranked| ranked.resize(MOST_MET, 0));
         // No branch depends on the data, which would be mispredicted for every other entry.
         for (at, &other) in met.iter().enumerate() {
-            let hits = f32::from(std::mem::take(&mut hits[other as usize]));
+            let hits = (hits[other as usize] - *base) as f32;
             let summary = self.summaries[other as usize];
             let other_size = summary.shingles as f32;
             let share = |shared: f32| if shared < other_size { shared } else { other_size };
-            let possible = (hits > 0.0)
+            let possible = (other != id)
                 & (share(hits + unread) * (1.0 + MIN_JACCARD) >= MIN_JACCARD * (size + other_size))
                 & lengths_compare(own.tokens as usize, summary.tokens as usize);
             let promise = (jaccard(share(hits * scale), size, other_size) * 4095.0) as u32;
@@ -196,8 +216,12 @@ impl Index {
         let own = code.shingles().len();
         let check = |(entry, theirs): (&'a Entry, &[u32])| {
             let shared = theirs.iter().filter(|&&shingle| scratch.shingles[shingle as usize >> 16]).count();
-            let jaccard = jaccard(shared.min(own) as f32, own as f32, theirs.len() as f32);
-            (jaccard >= MIN_JACCARD).then_some(Candidate { entry, jaccard })
+            let shingles = jaccard(shared.min(own) as f32, own as f32, theirs.len() as f32);
+            (shingles >= MIN_JACCARD).then(|| {
+                let (a, b) = (&code.words, &entry.code.words);
+                let words = jaccard(a.shared(b) as f32, a.count().max(1) as f32, b.count() as f32);
+                Candidate { entry, likeness: shingles + words / 2.0 }
+            })
         };
         let found = entries.into_iter().filter_map(check).collect();
         code.shingles().iter().for_each(|&shingle| scratch.shingles[shingle as usize >> 16] = false);

@@ -3,8 +3,10 @@
 use std::sync::OnceLock;
 
 use super::counts::Counts;
+use super::lexer::Lexeme;
 use super::shingles;
 use super::token::Token;
+use super::word_set::WordSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CodeKind {
@@ -21,6 +23,8 @@ pub struct Code {
     /// The simple name.
     pub name: Box<str>,
     pub hash: u64,
+    /// The words of the body's identifiers.
+    pub words: WordSet,
     tokens: Box<[Token]>,
     body_start: u32,
     shingles: OnceLock<Box<[u32]>>,
@@ -29,13 +33,15 @@ pub struct Code {
 }
 
 impl Code {
-    pub(super) fn new(kind: CodeKind, name: &str, tokens: Box<[Token]>, body_start: usize) -> Code {
+    pub(super) fn new(kind: CodeKind, name: &str, text: &str, lexemes: &[Lexeme], body_start: usize) -> Code {
+        let tokens: Box<[Token]> = lexemes.iter().map(|lexeme| lexeme.token).collect();
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), kind as u64);
         let hash = hash_symbols(seed, tokens.iter().map(|token| token.raw()));
         Code {
             kind,
             name: name.into(),
             hash,
+            words: WordSet::of(text, &lexemes[body_start..]),
             tokens,
             body_start: body_start as u32,
             shingles: OnceLock::new(),

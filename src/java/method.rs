@@ -134,12 +134,7 @@ fn method(
     let bytes = lexemes[0].start..lexemes[lexemes.len() - 1].end;
     let parameters = (kind != CodeKind::Block).then(|| declaration.parameters.clone());
     Method {
-        code: Arc::new(Code::new(
-            kind,
-            name,
-            lexemes.iter().map(|lexeme| lexeme.token).collect(),
-            body_start,
-        )),
+        code: Arc::new(Code::new(kind, name, tokens.text, lexemes, body_start)),
         signature: Signature::new(owner, name, tokens, parameters),
         lines: LineSpan { start: lines.line_of(bytes.start), end: lines.line_of(bytes.end - 1) },
         bytes,

@@ -12,6 +12,7 @@ pub mod shingles;
 mod signature;
 mod suppress;
 mod token;
+mod word_set;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -23,6 +24,7 @@ pub use method::Method;
 pub use signature::{Signature, words};
 pub use suppress::{Insertion, line_ending, suppress_lines, suppress_method};
 pub use token::{Kind, Token, TokenType};
+pub use word_set::WordSet;
 
 use header::Tokens;
 

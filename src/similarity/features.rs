@@ -54,6 +54,8 @@ features! { pair;
     identifiers = pair.vocabulary(|of| of.names).ratio();
     identifiers_contained = pair.vocabulary(|of| of.names).contained();
     identifiers_shared = pair.overlap.vocabulary.names;
+    identifier_words = pair.words().ratio();
+    identifier_words_contained = pair.words().contained();
     strings = pair.vocabulary(|of| of.strings).ratio();
     numbers = pair.vocabulary(|of| of.numbers).ratio();
 
@@ -76,6 +78,8 @@ features! { pair;
     constructors = pair.count(|code| code.kind == CodeKind::Constructor);
     setters = pair.count(|code| code.name.starts_with("set"));
     object_methods = pair.count(Code::is_object_method);
+
+    lexical_blend = pair.blend();
 }
 
 /// How many of each side's items the other side has too.
@@ -105,6 +109,29 @@ impl Shared {
 }
 
 impl Evidence<'_> {
+    /// The log odds of a clone by a sparse logistic fit to the training pairs. Trees split on one
+    /// feature at a time, and would need far more labels to learn that weak signs add up.
+    pub(super) fn blend(&self) -> f32 {
+        let (raw, words) = (self.subsequence(View::Raw), self.words());
+        let [a, b] = self.codes;
+        5.3 * raw.ratio()
+            + 3.6 * raw.contained()
+            + 1.0 * self.subsequence(View::Work).contained()
+            + 1.9 * words.ratio()
+            + 1.3 * words.contained()
+            + 1.3 * log(self.shared_shingles + 1)
+            + 1.2 * shared_words(a, b).ratio()
+            + 1.1 * variety(a).min(variety(b))
+            - 2.1 * self.count(Code::is_object_method) as f32
+            - 0.3 * self.count(|code| code.kind == CodeKind::Constructor) as f32
+            - 15.4
+    }
+
+    fn words(&self) -> Shared {
+        let [a, b] = self.codes.map(|code| &code.words);
+        Shared { found: [a.shared(b); 2], sizes: [a.count(), b.count()] }
+    }
+
     pub(super) fn subsequence(&self, view: View) -> Shared {
         let size = |of: Counts| if matches!(view, View::Work) { of.work } else { of.tokens };
         Shared { found: [self.overlap.subsequence[view as usize]; 2], sizes: self.counts.map(size) }
@@ -143,6 +170,12 @@ impl Evidence<'_> {
     fn count(&self, test: fn(&Code) -> bool) -> usize {
         self.codes.into_iter().filter(|code| test(code)).count()
     }
+}
+
+/// The natural logarithm, straight between powers of two, so that it is the same on every platform.
+pub fn log(count: u32) -> f32 {
+    let power = count.max(1).ilog2();
+    (power as f32 + count as f32 / (1u32 << power) as f32 - 0.94) * std::f32::consts::LN_2
 }
 
 /// Low for a body that says the same thing many times.

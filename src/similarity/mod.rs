@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use alignment::align_statements;
-pub use features::{FEATURE_NAMES, Features};
+pub use features::{FEATURE_NAMES, Features, log};
 use pattern::Overlap;
 pub use pattern::{Pattern, View};
 pub use toma::TomaMeasures;

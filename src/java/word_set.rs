@@ -1,0 +1,49 @@
+//! The words that a body's identifiers are made of, so that `maxWidth` and `minWidth` have one in common.
+
+use super::lexer::{Lexeme, unescape};
+
+const BITS: usize = 512;
+
+/// A set of words, one bit for each hash.
+#[derive(Clone, Copy, Debug)]
+pub struct WordSet([u64; BITS / 64]);
+
+impl WordSet {
+    pub(super) fn of(text: &str, lexemes: &[Lexeme]) -> WordSet {
+        // One byte for each bit, and one more to write to in the middle of a word, which saves a branch.
+        let mut seen = [0u8; BITS + 1];
+        for name in lexemes.iter().filter(|lexeme| lexeme.kind().is_name()) {
+            let name = &text.as_bytes()[name.bytes()];
+            if name.contains(&b'\\') {
+                add_words(&mut seen, unescape(&String::from_utf8_lossy(name)).as_bytes());
+            } else {
+                add_words(&mut seen, name);
+            }
+        }
+        let word =
+            |at: usize| seen[64 * at..][..64].iter().rev().fold(0, |bits, &seen| bits << 1 | u64::from(seen));
+        WordSet(std::array::from_fn(word))
+    }
+
+    pub fn count(&self) -> u32 {
+        self.shared(self)
+    }
+
+    pub fn shared(&self, other: &WordSet) -> u32 {
+        self.0.iter().zip(other.0).map(|(a, b)| (a & b).count_ones()).sum()
+    }
+}
+
+fn add_words(seen: &mut [u8; BITS + 1], name: &[u8]) {
+    let slot = |hash: u32| (hash.wrapping_mul(0x9e37_79b9) >> (32 - BITS.ilog2())) as usize;
+    let (mut hash, mut last_is_lower) = (0u32, false);
+    for &byte in name {
+        let is_letter = byte.is_ascii_alphabetic() | !byte.is_ascii();
+        let ends_word = !is_letter | byte.is_ascii_uppercase() & last_is_lower;
+        seen[if ends_word & (hash != 0) { slot(hash) } else { BITS }] = 1;
+        let start = if ends_word { 0 } else { hash };
+        hash = if is_letter { start.wrapping_mul(33).wrapping_add(u32::from(byte | 0x20)) } else { 0 };
+        last_is_lower = !byte.is_ascii_uppercase();
+    }
+    seen[if hash != 0 { slot(hash) } else { BITS }] = 1;
+}
