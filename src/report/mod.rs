@@ -1,6 +1,7 @@
 //! A survey, written out for people and for programs.
 
 pub mod comparison;
+pub mod html;
 pub mod json;
 pub mod text;
 pub mod wording;

@@ -1,0 +1,3 @@
+//! HTML.
+
+pub mod side_by_side;
