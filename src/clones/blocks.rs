@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hiding::class;
 use super::model::Scorer;
@@ -11,7 +11,6 @@ use super::{Detector, Twin};
 use crate::fragments::{Anchored, Run, run_hash, shared_runs};
 use crate::index::{Entry, MethodId};
 use crate::java::LineSpan;
-use crate::similarity::Similarity;
 
 /// Methods searched for the blocks of one.
 const SEARCHED: usize = 8;
@@ -79,7 +78,7 @@ impl Detector {
             let runs = shared_runs(anchored(own), anchored(entry), false);
             if !runs.is_empty() && self.pair_score(scorer, id, first).is_none() {
                 others
-                    .filter(|&other| !self.are_inside_twins(id, other, Similarity::WHOLE))
+                    .filter(|&other| !self.lie_in_twins(id, other))
                     .for_each(|other| add(other, &runs));
             }
         }
@@ -92,13 +91,8 @@ impl Detector {
             let lines = self.index.method(method).lines_of(tokens);
             let java = &self.index.file(method.file).java;
             // An inner method answers for its own lines.
-            let outer = self.index.method(method);
-            let inside =
-                java.methods[method.index as usize + 1..].iter().take_while(|inner| inner.overlaps(outer));
-            let inner_lines: u32 = inside
-                .filter(|inner| inner.parent == Some(method.index))
-                .map(|inner| inner.lines.overlap(lines))
-                .sum();
+            let children = self.inside(method).map(|inner| self.index.method(inner)).filter(|inner| inner.parent == Some(method.index));
+            let inner_lines: u32 = children.map(|inner| inner.lines.overlap(lines)).sum();
             (3 * inner_lines < 2 * lines.count() && !java.suppresses(lines)).then(|| Place {
                 method,
                 tokens: tokens.clone(),
@@ -109,10 +103,12 @@ impl Detector {
     }
 
     /// Joins the blocks of all methods into fragments, longest first. A fragment is dropped where
-    /// longer ones already tell of all its places.
+    /// longer ones already tell of all its places, and none of those has a diagnostic.
     pub(super) fn fragments<'a>(&self, blocks: impl Iterator<Item = &'a CopiedBlock>) -> Vec<Fragment> {
         let mut by_content: FxHashMap<u64, Vec<Place>> = FxHashMap::default();
+        let mut flagged = FxHashSet::default();
         for block in blocks {
+            flagged.extend(block.diagnostic.then_some(&block.place));
             let tokens = &self.index.method(block.place.method).code.body()[block.place.tokens.clone()];
             by_content
                 .entry(run_hash(tokens))
@@ -125,7 +121,7 @@ impl Detector {
             .map(|mut places| {
                 places.sort_by_key(order);
                 places
-                    .dedup_by(|next, last| next.method == last.method && next.tokens.start < last.tokens.end);
+                    .dedup_by(|next, last| next.method == last.method && next.tokens.start < last.tokens.end && (next == last || !flagged.contains(next)));
                 Fragment { tokens: places[0].tokens.len(), places }
             })
             .collect();
@@ -133,8 +129,7 @@ impl Detector {
         let mut told: FxHashMap<MethodId, Vec<Range<usize>>> = FxHashMap::default();
         fragments.retain(|fragment| {
             let is_told = |place: &Place| {
-                told.get(&place.method)
-                    .is_some_and(|told| told.iter().any(|run| mostly_in(&place.tokens, run)))
+                !flagged.contains(place) && told.get(&place.method).is_some_and(|told| told.iter().any(|run| mostly_in(&place.tokens, run)))
             };
             let is_news = fragment.places.len() > 1 && !fragment.places.iter().all(is_told);
             for place in fragment.places.iter().filter(|_| is_news) {

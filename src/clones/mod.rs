@@ -13,6 +13,7 @@ mod hiding;
 mod known;
 mod lineage;
 mod model;
+mod nesting;
 mod overloads;
 mod pairing;
 mod ranking;

@@ -6,7 +6,6 @@ use super::Detector;
 use super::hiding::{Hidden, class};
 use super::model::{Score, Scorer};
 use crate::index::MethodId;
-use crate::similarity::Similarity;
 
 /// The most twins listed for a method, for each reason of hiding and for none.
 pub const MAX_TWINS: usize = 8;
@@ -50,7 +49,7 @@ impl Detector {
                     continue;
                 }
                 let Some(score) = scorer.clone_score(&candidate.entry.code) else { break };
-                if !self.are_inside_twins(id, other, score.similarity) {
+                if !self.is_told_better(id, other, score.similarity) {
                     *room -= 1;
                     let strong = hidden.is_none() && self.is_strong(id, other, score);
                     twins.push(Twin { id: other, score, hidden, strong });
@@ -77,25 +76,6 @@ impl Detector {
     /// A method is never the twin of itself, or of one around or inside it.
     pub(super) fn are_apart(&self, a: MethodId, b: MethodId) -> bool {
         a.file != b.file || !self.index.method(a).overlaps(self.index.method(b))
-    }
-
-    /// Whether a method around one of the two is a twin of the other or of one around it, and
-    /// speaks for them: it does unless it is a weak twin and much less similar than they are.
-    pub(super) fn are_inside_twins(&self, a: MethodId, b: MethodId, similarity: Similarity) -> bool {
-        let outwards = |id| {
-            std::iter::successors(Some(id), |&id| {
-                self.index.method(id).parent.map(|index| MethodId { index, ..id })
-            })
-        };
-        let are_twins = |(a, b)| {
-            let score = self
-                .are_apart(a, b)
-                .then(|| self.pair_score(&Scorer::new(self, &self.index.method(a).code), a, b));
-            score.flatten().is_some_and(|outer| {
-                outer.similarity.percent() + 10 >= similarity.percent() || self.is_strong(a, b, outer)
-            })
-        };
-        outwards(a).flat_map(|a| outwards(b).map(move |b| (a, b))).skip(1).any(are_twins)
     }
 
     /// The score of two given methods if they are clones, where `scorer` is that of `own`.
