@@ -41,7 +41,8 @@ fn main() -> Result<()> {
     let copies: usize = arguments.next().map_or(Ok(1000), |count| count.parse())?;
     let project = Project::open(&folder, &Overrides { overloads: Some(true), ..Overrides::default() })?;
     let mut detector = project.detector()?;
-    detector.update(project.load(&project.discover(&folder, None).files, || ()).0.into_iter().map(Change::Put));
+    detector
+        .update(project.load(&project.discover(&folder, None).files, || ()).0.into_iter().map(Change::Put));
     let mut bed = Bed { project, detector };
     let mut random = Rng::with_seed(1);
     if arguments.next().is_some_and(|flag| flag == "--pairs") {
@@ -112,14 +113,20 @@ impl Bed {
     /// `None` if the copy has fallen below the minimum size.
     fn finds(&mut self, original: MethodId, copy: &str, mutation: &str) -> Result<Option<bool>> {
         let path = self.project.root().join("Planted.java");
-        self.detector.update([Change::Put(self.project.source(&path, &format!("class Planted {{\n{copy}}}"))?)]);
+        self.detector
+            .update([Change::Put(self.project.source(&path, &format!("class Planted {{\n{copy}}}"))?)]);
         let index = self.detector.index();
         let planted: Vec<MethodId> = index.methods_of(index.file_id(&path).context("not planted")?).collect();
         let Some(&copy) = planted.first() else { return Ok(None) };
-        let direct = self.detector.model().score(&Subject::new(&index.method(copy).code).compare(&index.method(original).code));
+        let direct = self
+            .detector
+            .model()
+            .score(&Subject::new(&index.method(copy).code).compare(&index.method(original).code));
         let mut twins = self.detector.twins(copy);
         twins.retain(|twin| twin.hidden.is_none());
-        let found = twins.iter().any(|twin| twin.id == original || twins.len() == MAX_TWINS && twin.score.similarity >= direct.similarity);
+        let found = twins.iter().any(|twin| {
+            twin.id == original || twins.len() == MAX_TWINS && twin.score.similarity >= direct.similarity
+        });
         if !found {
             let method = index.method(original);
             eprintln!("{mutation}: {} has {:?}, {:?}", method.signature, method.code.counts(), direct);

@@ -77,9 +77,7 @@ impl Detector {
             let Some(&first) = others.peek() else { continue };
             let runs = shared_runs(anchored(own), anchored(entry), false);
             if !runs.is_empty() && self.pair_score(scorer, id, first).is_none() {
-                others
-                    .filter(|&other| !self.lie_in_twins(id, other))
-                    .for_each(|other| add(other, &runs));
+                others.filter(|&other| !self.lie_in_twins(id, other)).for_each(|other| add(other, &runs));
             }
         }
         blocks.sort_by_key(|block| (Reverse(block.place.tokens.len()), block.place.tokens.start));
@@ -91,7 +89,10 @@ impl Detector {
             let lines = self.index.method(method).lines_of(tokens);
             let java = &self.index.file(method.file).java;
             // An inner method answers for its own lines.
-            let children = self.inside(method).map(|inner| self.index.method(inner)).filter(|inner| inner.parent == Some(method.index));
+            let children = self
+                .inside(method)
+                .map(|inner| self.index.method(inner))
+                .filter(|inner| inner.parent == Some(method.index));
             let inner_lines: u32 = children.map(|inner| inner.lines.overlap(lines)).sum();
             (3 * inner_lines < 2 * lines.count() && !java.suppresses(lines)).then(|| Place {
                 method,
@@ -120,8 +121,11 @@ impl Detector {
             .into_values()
             .map(|mut places| {
                 places.sort_by_key(order);
-                places
-                    .dedup_by(|next, last| next.method == last.method && next.tokens.start < last.tokens.end && (next == last || !flagged.contains(next)));
+                places.dedup_by(|next, last| {
+                    next.method == last.method
+                        && next.tokens.start < last.tokens.end
+                        && (next == last || !flagged.contains(next))
+                });
                 Fragment { tokens: places[0].tokens.len(), places }
             })
             .collect();
@@ -129,7 +133,10 @@ impl Detector {
         let mut told: FxHashMap<MethodId, Vec<Range<usize>>> = FxHashMap::default();
         fragments.retain(|fragment| {
             let is_told = |place: &Place| {
-                !flagged.contains(place) && told.get(&place.method).is_some_and(|told| told.iter().any(|run| mostly_in(&place.tokens, run)))
+                !flagged.contains(place)
+                    && told
+                        .get(&place.method)
+                        .is_some_and(|told| told.iter().any(|run| mostly_in(&place.tokens, run)))
             };
             let is_news = fragment.places.len() > 1 && !fragment.places.iter().all(is_told);
             for place in fragment.places.iter().filter(|_| is_news) {

@@ -18,7 +18,7 @@ impl Detector {
             if !searched.insert(self.index.method(member).code.hash) {
                 continue;
             }
-            let entries = self.index.candidates(member, |_| 0).into_iter().map(|candidate| candidate.entry);
+            let entries = self.index.candidates(member, |_| 0).into_iter();
             let copies = entries.flat_map(|entry| self.index.places(entry, member, usize::MAX)).copied();
             let near = self.twins(member).into_iter().map(|twin| twin.id).chain(copies);
             members.extend(near.filter(|&other| {

@@ -63,6 +63,7 @@ impl Detector {
 
     pub fn set_policy(&mut self, policy: Policy) {
         self.policy = policy;
+        self.index.forget_searches();
     }
 
     /// Adds, replaces and removes files. Every `MethodId` and `FileId` of those files is then stale.

@@ -15,7 +15,11 @@ use crate::similarity::{CloneKind, Comparison, FEATURE_NAMES, Similarity, Subjec
 
 /// A forest over the features of [`crate::similarity`].
 #[derive(Clone)]
-pub struct Model(Arc<Forest>);
+pub struct Model {
+    forest: Arc<Forest>,
+    /// Only of this model is it known which pairs it would surely reject.
+    is_shipped: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
@@ -28,20 +32,20 @@ pub struct Score {
 impl Model {
     /// The model in the binary.
     pub fn shipped() -> Result<Model> {
-        Model::from_bytes(include_bytes!("../../models/default.forest"))
+        Ok(Model { is_shipped: true, ..Model::from_bytes(include_bytes!("../../models/default.forest"))? })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Model> {
-        Ok(Model(Arc::new(Forest::from_bytes(bytes, FEATURE_NAMES)?)))
+        Ok(Model { forest: Arc::new(Forest::from_bytes(bytes, FEATURE_NAMES)?), is_shipped: false })
     }
 
     pub fn forest(&self) -> &Forest {
-        &self.0
+        &self.forest
     }
 
     pub fn score(&self, comparison: &Comparison) -> Score {
         Score {
-            probability: self.0.predict(&comparison.features),
+            probability: self.forest.predict(&comparison.features),
             similarity: comparison.similarity,
             kind: comparison.kind,
             interest: Interest::of(comparison),
@@ -51,7 +55,7 @@ impl Model {
 
 /// Scores by the content of their pair, so that no edit can make one stale.
 #[derive(Default)]
-pub(super) struct ScoreCache(DashMap<u64, Score, FxBuildHasher>);
+pub(super) struct ScoreCache(DashMap<u64, Option<Score>, FxBuildHasher>);
 
 impl ScoreCache {
     /// Forgets everything once edits have left more scores than a workspace of this size needs.
@@ -84,10 +88,16 @@ impl<'a> Scorer<'a> {
         let key = low ^ high.rotate_left(31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let cache = &self.detector.scores.0;
         let score = cache.get(&key).map(|known| *known).unwrap_or_else(|| {
-            let score = self.detector.model.score(&self.subject().compare(other));
+            let (model, subject) = (&self.detector.model, self.subject());
+            let comparison = if model.is_shipped {
+                subject.compare_if_promising(other)
+            } else {
+                Some(subject.compare(other))
+            };
+            let score = comparison.map(|comparison| model.score(&comparison));
             cache.insert(key, score);
             score
         });
-        (score.probability >= self.detector.policy.threshold).then_some(score)
+        score.filter(|score| score.probability >= self.detector.policy.threshold)
     }
 }

@@ -23,21 +23,28 @@ impl Detector {
     fn are_inside_twins(&self, a: MethodId, b: MethodId, similarity: Similarity) -> bool {
         let mut outer = self.around(a).flat_map(|a| self.around(b).map(move |b| (a, b)));
         outer.any(|(a, b)| {
-            self.nested_score(a, b).is_some_and(|score| score.similarity.percent() + 10 >= similarity.percent() || self.is_strong(a, b, score))
+            self.nested_score(a, b).is_some_and(|score| {
+                score.similarity.percent() + 10 >= similarity.percent() || self.is_strong(a, b, score)
+            })
         })
     }
 
     /// Whether a method around either is a twin of the other, or of one around it.
     pub(super) fn lie_in_twins(&self, a: MethodId, b: MethodId) -> bool {
         let outwards = |id| [id].into_iter().chain(self.around(id));
-        outwards(a).flat_map(|a| outwards(b).map(move |b| (a, b))).skip(1).any(|(a, b)| self.nested_score(a, b).is_some())
+        outwards(a)
+            .flat_map(|a| outwards(b).map(move |b| (a, b)))
+            .skip(1)
+            .any(|(a, b)| self.nested_score(a, b).is_some())
     }
 
     /// The methods that lie inside one, at any depth.
     pub(super) fn inside(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
         let outer = self.index.method(id);
         let later = self.index.file(id.file).java.methods[id.index as usize + 1..].iter();
-        (id.index + 1..).zip(later.take_while(|inner| inner.overlaps(outer))).map(move |(index, _)| MethodId { index, ..id })
+        (id.index + 1..)
+            .zip(later.take_while(|inner| inner.overlaps(outer)))
+            .map(move |(index, _)| MethodId { index, ..id })
     }
 
     fn around(&self, id: MethodId) -> impl Iterator<Item = MethodId> {

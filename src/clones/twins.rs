@@ -38,17 +38,17 @@ impl Detector {
         let mut room = [MAX_TWINS, max_hidden, max_hidden, max_hidden, max_hidden];
         let mut twins = Vec::new();
         for candidate in self.index.candidates(id, |other| class(self.policy.hides(role, other))) {
-            if room[class(self.policy.hides(role, candidate.entry.role)) as usize] == 0 {
+            if room[class(self.policy.hides(role, candidate.role)) as usize] == 0 {
                 continue;
             }
-            let places = self.index.places(candidate.entry, id, 2 * MAX_TWINS + 1);
+            let places = self.index.places(candidate, id, 2 * MAX_TWINS + 1);
             for other in self.nearest_first(id, places).filter(|&other| self.are_apart(id, other)) {
                 let hidden = self.hides(id, other);
                 let room = &mut room[class(hidden) as usize];
                 if *room == 0 {
                     continue;
                 }
-                let Some(score) = scorer.clone_score(&candidate.entry.code) else { break };
+                let Some(score) = scorer.clone_score(&candidate.code) else { break };
                 if !self.is_told_better(id, other, score.similarity) {
                     *room -= 1;
                     let strong = hidden.is_none() && self.is_strong(id, other, score);

@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 
+use super::memo::Classes;
 use super::postings::window;
 use super::{Entry, EntryId, Index, MethodId, Role};
 use crate::java::Code;
@@ -27,10 +28,14 @@ const MOST_MET: usize = BUDGET + WINDOWED_LISTS * WINDOW + 1;
 /// Entries read for each anchor of a method.
 const ANCHOR_WINDOW: usize = 12;
 
-pub struct Candidate<'a> {
-    pub entry: &'a Entry,
-    /// The Jaccard of their call shingles plus half that of their words.
-    likeness: f32,
+/// What a search reads.
+struct Reading<'a> {
+    /// Rarest first.
+    lists: Vec<&'a [EntryId]>,
+    /// How many of the method's shingles they cover, with those that no other method has.
+    shingles: usize,
+    /// The length of the longest list looked at.
+    reach: usize,
 }
 
 /// A thread's working memory. `shingles` is all false between searches.
@@ -79,20 +84,24 @@ impl Index {
     ///
     /// `class` sorts roles into classes, each with its own quota, so that methods which will be
     /// hidden cannot crowd out those which will be shown.
-    pub fn candidates(&self, method: MethodId, class: impl Fn(Role) -> u8) -> Vec<Candidate<'_>> {
-        let id = self.entry_id(method);
+    pub fn candidates(&self, method: MethodId, class: impl Fn(Role) -> u8) -> Vec<&Entry> {
+        let (id, classes) = (self.entry_id(method), Role::all().map(class));
+        let entries = |ids: &[EntryId]| ids.iter().map(|&id| &self.entries[id as usize]).collect();
+        if let Some(remembered) = self.memo.get(id, classes) {
+            return entries(remembered);
+        }
         let code = &self.entries[id as usize].code;
         if !code.is_comparable() {
             return Vec::new();
         }
-        let mut found: Vec<_> = SCRATCH.with_borrow_mut(|scratch| {
-            let (lists, read) = self.rarest_lists(id);
-            scratch.count_hits(&lists, self.summaries.len());
-            let likely = self.most_hit(id, read, class, scratch);
+        let reading = self.rarest_lists(id);
+        let found = SCRATCH.with_borrow_mut(|scratch| {
+            scratch.count_hits(&reading.lists, self.summaries.len());
+            let likely = self.most_hit(id, reading.shingles, classes, scratch);
             self.within_bounds(code, &likely, scratch)
         });
-        found.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
-        found
+        self.memo.put(id, classes, &found, reading.reach);
+        entries(&found)
     }
 
     /// Up to `limit` entries in each class that may share a run of statements with a method,
@@ -124,8 +133,7 @@ impl Index {
         window(list, size, || list.partition_point(|&other| rank(other) < rank(id)))
     }
 
-    /// The lists to read for an entry, rarest first, and how many of its shingles they cover.
-    fn rarest_lists(&self, id: EntryId) -> (Vec<&[EntryId]>, usize) {
+    fn rarest_lists(&self, id: EntryId) -> Reading<'_> {
         let shingles = self.entries[id as usize].code.shingles();
         let all: Vec<&[EntryId]> = shingles.iter().map(|&shingle| self.shingles.get(shingle)).collect();
         let mut by_rarity: Vec<u64> =
@@ -133,10 +141,12 @@ impl Index {
         by_rarity.retain(|key| key >> 32 > 1);
         by_rarity.sort_unstable();
 
+        let mut reach = 1;
         let unique = all.len() - by_rarity.len();
         let (mut lists, mut spent, mut windows) = (Vec::with_capacity(by_rarity.len()), 0, 0);
         for list in by_rarity.iter().map(|&key| all[key as u32 as usize]) {
             spent += list.len();
+            reach = list.len();
             if spent <= BUDGET {
                 lists.push(list);
             } else if windows < WINDOWED_LISTS
@@ -148,22 +158,14 @@ impl Index {
                 break;
             }
         }
-        let read = unique + lists.len();
-        (lists, read)
+        Reading { shingles: unique + lists.len(), lists, reach }
     }
 
     /// The entries whose hits promise the highest Jaccard, after the method's own.
-    fn most_hit(
-        &self,
-        id: EntryId,
-        read: usize,
-        class: impl Fn(Role) -> u8,
-        scratch: &mut Scratch,
-    ) -> Vec<EntryId> {
+    fn most_hit(&self, id: EntryId, read: usize, classes: Classes, scratch: &mut Scratch) -> Vec<EntryId> {
         let own = self.summaries[id as usize];
         let size = own.shingles as f32;
         let (unread, scale) = (size - read as f32, size / read as f32);
-        let classes: [u8; Role::COUNT] = Role::all().map(class);
         let Scratch { hits, base, met, ranked, .. } = scratch;
         let mut lengths = [0; Role::COUNT];
         ranked.iter_mut().for_each(|ranked| ranked.resize(MOST_MET, 0));
@@ -196,36 +198,28 @@ impl Index {
         likely
     }
 
-    fn within_bounds<'a>(
-        &'a self,
-        code: &Code,
-        likely: &[EntryId],
-        scratch: &mut Scratch,
-    ) -> Vec<Candidate<'a>> {
+    /// Those within the Jaccard bound, by that Jaccard plus half the one of their words.
+    fn within_bounds(&self, code: &Code, likely: &[EntryId], scratch: &mut Scratch) -> Vec<EntryId> {
         // By 16 bits of each hash: a little too generous, which a bound may be.
-        let mut mark = |present| {
-            code.shingles().iter().for_each(|&shingle| scratch.shingles[shingle as usize >> 16] = present)
-        };
-        mark(true);
+        let slot = |shingle: u32| shingle as usize >> 16;
+        code.shingles().iter().for_each(|&shingle| scratch.shingles[slot(shingle)] = true);
         // Gathered first, so that the processor fetches them side by side.
-        let entries: Vec<(&Entry, &[u32])> = likely
-            .iter()
-            .map(|&other| &self.entries[other as usize])
-            .map(|entry| (entry, entry.code.shingles()))
-            .collect();
-        let own = code.shingles().len();
-        let check = |(entry, theirs): (&'a Entry, &[u32])| {
-            let shared = theirs.iter().filter(|&&shingle| scratch.shingles[shingle as usize >> 16]).count();
-            let shingles = jaccard(shared.min(own) as f32, own as f32, theirs.len() as f32);
-            (shingles >= MIN_JACCARD).then(|| {
-                let (a, b) = (&code.words, &entry.code.words);
-                let words = jaccard(a.shared(b) as f32, a.count().max(1) as f32, b.count() as f32);
-                Candidate { entry, likeness: shingles + words / 2.0 }
-            })
-        };
-        let found = entries.into_iter().filter_map(check).collect();
-        code.shingles().iter().for_each(|&shingle| scratch.shingles[shingle as usize >> 16] = false);
-        found
+        let codes: Vec<&Code> = likely.iter().map(|&other| &*self.entries[other as usize].code).collect();
+        let shingles: Vec<&[u32]> = codes.iter().map(|code| code.shingles()).collect();
+        let (own, own_words) = (code.shingles().len(), code.words.count().max(1) as f32);
+        let mut found = Vec::with_capacity(likely.len());
+        for ((&id, other), theirs) in likely.iter().zip(codes).zip(shingles) {
+            let shared = theirs.iter().filter(|&&shingle| scratch.shingles[slot(shingle)]).count();
+            let likeness = jaccard(shared.min(own) as f32, own as f32, theirs.len() as f32);
+            if likeness >= MIN_JACCARD {
+                let words =
+                    jaccard(code.words.shared(&other.words) as f32, own_words, other.words.count() as f32);
+                found.push((likeness + words / 2.0, id));
+            }
+        }
+        code.shingles().iter().for_each(|&shingle| scratch.shingles[slot(shingle)] = false);
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.into_iter().map(|(_, id)| id).collect()
     }
 }
 

@@ -4,6 +4,7 @@
 //! without a lock. No answer depends on ids or on the order of updates.
 
 mod candidates;
+mod memo;
 mod postings;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-pub use candidates::{Candidate, may_be_clones};
+pub use candidates::may_be_clones;
+use memo::{MAX_TRACKED_CHANGES, Memo};
 use postings::{Postings, window};
 
 use crate::fragments::{Anchor, anchors};
@@ -113,6 +115,7 @@ pub struct Index {
     summaries: Vec<Summary>,
     shingles: Postings,
     anchors: Postings,
+    memo: Memo,
 }
 
 impl Index {
@@ -176,7 +179,7 @@ impl Index {
                 }
             }
         }
-        self.post(added);
+        self.post(&mut added);
         touched.sort_unstable();
         touched.dedup();
         touched.retain(|&id| {
@@ -185,7 +188,28 @@ impl Index {
             self.entries[id as usize].places = places;
             self.entries[id as usize].places.is_empty()
         });
+        self.forget_affected(&[added, touched.clone()].concat());
         self.withdraw(&touched);
+    }
+
+    /// Drops the remembered searches that `changed` entries bear on. Their postings are all in place.
+    fn forget_affected(&mut self, changed: &[EntryId]) {
+        self.memo.make_room(self.summaries.len());
+        if changed.len() > MAX_TRACKED_CHANGES {
+            return self.memo.forget_all();
+        }
+        let mut shingles: Vec<u32> =
+            changed.iter().flat_map(|&id| self.entries[id as usize].shingles()).copied().collect();
+        shingles.sort_unstable();
+        for same in shingles.chunk_by(|a, b| a == b) {
+            self.memo.forget_readers(self.shingles.get(same[0]), same.len());
+        }
+        changed.iter().for_each(|&id| self.memo.forget(id));
+    }
+
+    /// Makes room to remember searches with other classes.
+    pub fn forget_searches(&mut self) {
+        self.memo.forget_all();
     }
 
     fn entry_id(&self, id: MethodId) -> EntryId {
@@ -234,7 +258,7 @@ impl Index {
         self.files.insert(source);
     }
 
-    fn post(&mut self, mut added: Vec<EntryId>) {
+    fn post(&mut self, added: &mut [EntryId]) {
         let describe = |&id: &EntryId| {
             let entry = &self.entries[id as usize];
             (entry.summary(), if entry.code.is_table() { Box::default() } else { anchors(entry.code.body()) })
@@ -247,8 +271,8 @@ impl Index {
         }
         let rank = |id: EntryId| self.summaries[id as usize].rank;
         added.sort_by_cached_key(|&id| rank(id));
-        self.shingles.add(&added, |id| self.entries[id as usize].shingles().iter().copied(), rank);
-        self.anchors.add(&added, |id| self.entries[id as usize].posted_anchors(), rank);
+        self.shingles.add(added, |id| self.entries[id as usize].shingles().iter().copied(), rank);
+        self.anchors.add(added, |id| self.entries[id as usize].posted_anchors(), rank);
     }
 
     fn withdraw(&mut self, unused: &[EntryId]) {

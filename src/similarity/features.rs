@@ -2,16 +2,16 @@
 //!
 //! Stored models refer to features by name, so a name keeps its meaning for good.
 
-use super::Evidence;
 use super::pattern::View;
+use super::{Evidence, TomaMeasures};
 use crate::java::{Code, CodeKind, Counts, Vocabulary};
 
 macro_rules! features {
-    ($pair:ident; $($name:ident = $value:expr;)+) => {
+    ($pair:ident, $toma:ident; $($name:ident = $value:expr;)+) => {
         /// Every feature, Toma's six first.
         pub const FEATURE_NAMES: &[&str] = &[$(stringify!($name)),+];
 
-        pub(super) fn values($pair: &Evidence) -> Features {
+        pub(super) fn values($pair: &Evidence, $toma: &TomaMeasures) -> Features {
             [$($value as f32),+]
         }
     };
@@ -20,13 +20,13 @@ macro_rules! features {
 /// One value for each of [`FEATURE_NAMES`].
 pub type Features = [f32; FEATURE_NAMES.len()];
 
-features! { pair;
-    jaccard = pair.toma.jaccard;
-    dice = pair.toma.dice;
-    jaro = pair.toma.jaro;
-    jaro_winkler = pair.toma.jaro_winkler;
-    levenshtein_distance = pair.toma.levenshtein_distance;
-    levenshtein_ratio = pair.toma.levenshtein_ratio;
+features! { pair, toma;
+    jaccard = toma.jaccard;
+    dice = toma.dice;
+    jaro = toma.jaro;
+    jaro_winkler = toma.jaro_winkler;
+    levenshtein_distance = toma.levenshtein_distance;
+    levenshtein_ratio = toma.levenshtein_ratio;
 
     raw_subsequence = pair.subsequence(View::Raw).ratio();
     raw_subsequence_contained = pair.subsequence(View::Raw).contained();

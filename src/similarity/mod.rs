@@ -25,6 +25,10 @@ pub fn aligned(tokens: &[Token]) -> &[Token] {
     &tokens[..tokens.len().min(MAX_ALIGNED_TOKENS)]
 }
 
+fn is_cut(code: &Code) -> bool {
+    code.body().len() > MAX_ALIGNED_TOKENS
+}
+
 /// Toma's token-type sequence of a whole declaration.
 pub fn token_types(code: &Code) -> Vec<u8> {
     aligned(code.tokens()).iter().map(|token| token.kind.token_type() as u8).collect()
@@ -93,7 +97,6 @@ pub struct Subject<'a> {
 struct Evidence<'a> {
     codes: [&'a Code; 2],
     counts: [Counts; 2],
-    toma: TomaMeasures,
     overlap: Overlap,
     shared_shingles: u32,
 }
@@ -109,22 +112,37 @@ impl<'a> Subject<'a> {
     }
 
     pub fn compare(&self, other: &Code) -> Comparison {
+        self.conclude(&self.evidence(other))
+    }
+
+    /// The same, unless the bodies share so little that Toma's measures are not worth their cost.
+    /// That spares a third of the candidates, of which the built-in model would accept 1 in 1,000.
+    pub fn compare_if_promising(&self, other: &Code) -> Option<Comparison> {
+        let evidence = self.evidence(other);
+        (evidence.blend() > -2.0 || evidence.subsequence(View::Calls).ratio() > 0.75)
+            .then(|| self.conclude(&evidence))
+    }
+
+    fn evidence<'b>(&'b self, other: &'b Code) -> Evidence<'b> {
         let codes = [self.code, other];
-        let is_cut = |code: &Code| code.body().len() > MAX_ALIGNED_TOKENS;
-        let evidence = Evidence {
+        Evidence {
             codes,
             counts: codes
                 .map(|code| if is_cut(code) { Counts::of(aligned(code.body())) } else { *code.counts() }),
-            toma: TomaMeasures::between(&self.types, &token_types(other)),
             overlap: self.pattern.overlap(aligned(other.body())),
             shared_shingles: self.shared_shingles(other),
-        };
+        }
+    }
+
+    fn conclude(&self, evidence: &Evidence) -> Comparison {
+        let codes @ [_, other] = evidence.codes;
+        let toma = TomaMeasures::between(&self.types, &token_types(other));
         let mut share = evidence.subsequence(View::Calls).ratio();
         if codes.into_iter().any(is_cut) {
             share = share.min(evidence.distinct_shingles().ratio());
         }
         Comparison {
-            features: features::values(&evidence),
+            features: features::values(evidence, &toma),
             similarity: Similarity((share * 100.0 + 1e-4) as u8),
             kind: CloneKind::between(self.code.body(), other.body()),
             verbatim: evidence.shingles(View::Raw).contained(),
