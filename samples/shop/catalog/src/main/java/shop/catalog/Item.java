@@ -1,0 +1,5 @@
+package shop.catalog;
+
+import java.math.BigDecimal;
+
+public record Item(String sku, BigDecimal price, int quantity, boolean taxable) {}
