@@ -1,0 +1,117 @@
+// The Clones view. It asks the server only while it is visible.
+
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import { counted } from "./places";
+import { type Groups, type GroupsParams, groupsRequest } from "./protocol";
+import { type Row, rowsOf } from "./rows";
+import type { Server } from "./server";
+
+const PAGE = 200;
+/** Grouping reads the whole workspace, so it waits for a pause in typing. */
+const DELAY_MS = 400;
+
+export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view: vscode.TreeView<Row>;
+  private readonly listeners: vscode.Disposable[];
+
+  private rows: Row[] = [];
+  private limit = PAGE;
+  private openFileOnly = false;
+  /** The last Java file to have the focus, so that opening a comparison does not empty the view. */
+  private openFile?: vscode.Uri;
+  private timer?: NodeJS.Timeout;
+  private request?: vscode.CancellationTokenSource;
+
+  constructor(private readonly server: Server) {
+    this.view = vscode.window.createTreeView("twinlens.clones", {
+      treeDataProvider: this,
+      showCollapseAll: true,
+    });
+    this.listeners = [
+      server.onGroupsChanged(() => this.schedule(DELAY_MS)),
+      server.onState(() => this.schedule(DELAY_MS)),
+      this.view.onDidChangeVisibility(() => this.schedule(0)),
+      vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (this.timer && document.languageId === "java") this.schedule(DELAY_MS);
+      }),
+    ];
+    this.follow(vscode.window.activeTextEditor);
+  }
+
+  getTreeItem(row: Row): Row {
+    return row;
+  }
+
+  getChildren(row?: Row): Row[] | undefined {
+    return row ? row.children : this.rows;
+  }
+
+  filterByOpenFile(isOn: boolean): void {
+    this.openFileOnly = isOn;
+    void vscode.commands.executeCommand("setContext", "twinlens.openFileOnly", isOn);
+    this.schedule(0);
+  }
+
+  showMore(): void {
+    this.limit += PAGE;
+    this.schedule(0);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    vscode.Disposable.from(this.view, this.changed, ...this.listeners).dispose();
+  }
+
+  private follow(editor?: vscode.TextEditor): void {
+    const document = editor?.document;
+    if (document?.languageId !== "java" || !["file", "untitled"].includes(document.uri.scheme)) return;
+    this.openFile = document.uri;
+    if (this.openFileOnly) this.schedule(0);
+  }
+
+  private schedule(delay: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.request?.cancel();
+      if (this.view.visible) void this.refresh();
+    }, delay);
+  }
+
+  private async refresh(): Promise<void> {
+    const { client } = this.server;
+    const file = this.openFileOnly ? this.openFile : undefined;
+    if (!client) return this.show([]);
+    if (this.openFileOnly && !file) return this.show([], "Open a Java file to see its clones.");
+
+    this.request = new vscode.CancellationTokenSource();
+    const { token } = this.request;
+    const params: GroupsParams = { uri: file?.toString(), limit: this.limit };
+    try {
+      const groups = await vscode.window.withProgress({ location: { viewId: "twinlens.clones" } }, () =>
+        client.sendRequest(groupsRequest, params, token),
+      );
+      if (!token.isCancellationRequested) this.show(rowsOf(groups, params.limit), summary(groups, file));
+    } catch (error) {
+      if (!token.isCancellationRequested)
+        this.show([], `The clones could not be listed: ${(error as Error).message}`);
+    }
+  }
+
+  private show(rows: Row[], message?: string): void {
+    this.rows = rows;
+    this.view.message = message;
+    this.changed.fire();
+  }
+}
+
+function summary({ indexing, total, fragments }: Groups, file?: vscode.Uri): string | undefined {
+  const where = file ? ` in ${posix.basename(file.path)}` : "";
+  if (indexing) return "Indexing…";
+  if (total > 0) return `${counted(total, "group")}${where}, by removable lines.`;
+  return fragments.length > 0 ? undefined : `No clones${where}.`;
+}

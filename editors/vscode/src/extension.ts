@@ -1,0 +1,47 @@
+// The entry point: wires the server, the views and the commands together.
+
+import * as vscode from "vscode";
+import { ClonesView } from "./clones";
+import { compare, provideExcerpts } from "./compare";
+import { COMPARE, SHOW_TWINS } from "./protocol";
+import type { Row } from "./rows";
+import { Server } from "./server";
+import { showStatus } from "./status";
+import { compareAtCursor, peek, peekAtCursor } from "./twins";
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server = new Server(context.extension);
+  running = server;
+  const clones = new ClonesView(server);
+  const commands = {
+    [SHOW_TWINS]: peek,
+    [COMPARE]: compare,
+    "twinlens.peekTwins": () => peekAtCursor(server),
+    "twinlens.compareAtCursor": () => compareAtCursor(server),
+    "twinlens.compareCopy": (row?: Row) => row?.pair && compare(...row.pair),
+    "twinlens.showClones": () => vscode.commands.executeCommand("twinlens.clones.focus"),
+    "twinlens.showOpenFile": () => clones.filterByOpenFile(true),
+    "twinlens.showAllFiles": () => clones.filterByOpenFile(false),
+    "twinlens.showMore": () => clones.showMore(),
+    "twinlens.restart": () => server.restart(),
+    "twinlens.showLog": () => server.log.show(),
+  };
+  context.subscriptions.push(
+    clones,
+    showStatus(server),
+    provideExcerpts(),
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(name, run)),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration("twinlens") && server.applySettings(),
+    ),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.applySettings()),
+  );
+  await vscode.commands.executeCommand("setContext", "twinlens.active", true);
+  await server.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}

@@ -1,0 +1,36 @@
+// The server's places and counts, as VS Code takes them and as people read them.
+
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type * as lsp from "vscode-languageclient/node";
+import type { Side } from "./protocol";
+
+export function toPosition({ line, character }: lsp.Position): vscode.Position {
+  return new vscode.Position(line, character);
+}
+
+export function toLocation({ uri, range }: lsp.Location): vscode.Location {
+  return new vscode.Location(
+    vscode.Uri.parse(uri),
+    new vscode.Range(toPosition(range.start), toPosition(range.end)),
+  );
+}
+
+/** "Text.pad" for "Text.pad(String, int)". */
+export function shortName(side: Side): string {
+  return side.name.replace(/\(.*/, "");
+}
+
+/** "Text.java:41". */
+export function fileAndLine(side: Side): string {
+  return `${posix.basename(vscode.Uri.parse(side.uri).path)}:${side.range.start.line + 1}`;
+}
+
+/** "core/src/Text.java:41". */
+export function pathAndLine(side: Side): string {
+  return `${vscode.workspace.asRelativePath(vscode.Uri.parse(side.uri))}:${side.range.start.line + 1}`;
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}

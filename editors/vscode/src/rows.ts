@@ -1,0 +1,89 @@
+// The rows of the Clones view, from an answer to `twinlens/groups`.
+
+import * as vscode from "vscode";
+import { counted, fileAndLine, pathAndLine, shortName, toLocation } from "./places";
+import type { Copies, Entry, Fragment, Group, Groups, Side, Target } from "./protocol";
+
+export interface Row extends vscode.TreeItem {
+  /** What the row stands for, whatever its rank and size. */
+  key: string;
+  children?: Row[];
+  /** What "Compare" opens. */
+  pair?: [Side, Side];
+}
+
+export function rowsOf(groups: Groups, limit: number): Row[] {
+  const rows = groups.entries.map(entryRow);
+  if (groups.total > rows.length) rows.push(moreRow());
+  const blocks = groups.fragments.map(fragmentRow);
+  if (blocks.length === limit) blocks.push(moreRow());
+  if (blocks.length > 0) rows.push({ key: "blocks", label: "Copied blocks", children: blocks });
+  return finish(rows, "");
+}
+
+// The lines come first in a label, since a narrow side bar cuts off its end.
+function entryRow(entry: Entry): Row {
+  const children = entry.groups.map(groupRow);
+  const removable = counted(entry.removableLines, "line");
+  const tooltip = `${entry.title}\n${removable} could be removed${entry.crossesModules ? ", across modules" : ""}`;
+  if (children[0] && children.length === 1) return { ...children[0], tooltip };
+  return { key: entry.title, label: `${removable} · ${entry.title}`, tooltip, children };
+}
+
+function groupRow({ members, removableLines, likeness }: Group): Row {
+  return { ...copiesRow(members, removableLines), description: likeness };
+}
+
+function fragmentRow({ lines, places }: Fragment): Row {
+  return copiesRow(places, lines);
+}
+
+/** Each copy is compared with the first, which is the group's centre, and the first with the second. */
+function copiesRow(copies: Copies, lines: number): Row {
+  const [first, second] = copies;
+  return {
+    key: first.name,
+    label: `${counted(lines, "line")} · ${copies.length} × ${shortName(first)}`,
+    pair: second && [first, second],
+    children: copies.map((copy) => ({
+      ...copyRow(copy),
+      pair: second && [first, copy === first ? second : copy],
+    })),
+  };
+}
+
+function copyRow(copy: Target): Row {
+  const { uri, range } = toLocation({ uri: copy.uri, range: copy.selectionRange });
+  return {
+    key: copy.name,
+    label: shortName(copy),
+    description: fileAndLine(copy),
+    tooltip: `${copy.name}\n${pathAndLine(copy)}`,
+    command: { title: "Open", command: "vscode.open", arguments: [uri, { selection: range }] },
+  };
+}
+
+function moreRow(): Row {
+  return {
+    key: "more",
+    label: "Show more…",
+    command: { title: "Show more", command: "twinlens.showMore" },
+  };
+}
+
+/** Ids come from keys, so that a row stays open and selected through edits. */
+function finish(rows: Row[], parent: string): Row[] {
+  const seen = new Map<string, number>();
+  return rows.map((row) => {
+    const repeat = seen.get(row.key) ?? 0;
+    seen.set(row.key, repeat + 1);
+    const id = `${parent}/${row.key}#${repeat}`;
+    return {
+      ...row,
+      id,
+      contextValue: row.pair && "comparable",
+      collapsibleState: row.children && vscode.TreeItemCollapsibleState.Collapsed,
+      children: row.children && finish(row.children, id),
+    };
+  });
+}
