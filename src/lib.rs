@@ -8,6 +8,7 @@ pub mod index;
 pub mod java;
 pub mod labels;
 pub mod lsp;
+pub mod mcp;
 pub mod report;
 pub mod similarity;
 pub mod workspace;

@@ -21,13 +21,20 @@ pub fn canonical(path: &Path) -> Result<PathBuf> {
     dunce::canonicalize(path).with_context(|| path.display().to_string())
 }
 
-/// The project of a canonical path. A model named by a flag is relative to the working directory.
+/// The project of a canonical path.
 pub fn open_project(path: &Path, overrides: &Overrides) -> Result<Project> {
+    Project::open(path, &from_working_directory(overrides)?)
+}
+
+/// A file named by a flag is relative to the working directory, and not to the project's root.
+pub fn from_working_directory(overrides: &Overrides) -> Result<Overrides> {
     let mut overrides = overrides.clone();
-    if let Some(model) = overrides.model.as_mut().filter(|model| !model.is_empty()) {
-        *model = std::path::absolute(&model)?.to_string_lossy().into_owned();
+    for file in [&mut overrides.model, &mut overrides.baseline].into_iter().flatten() {
+        if !file.is_empty() {
+            *file = std::path::absolute(&file)?.to_string_lossy().into_owned();
+        }
     }
-    Project::open(path, &overrides)
+    Ok(overrides)
 }
 
 pub fn load(paths: &[PathBuf], overrides: &Overrides) -> Result<Loaded> {

@@ -1,8 +1,12 @@
 //! The command line: [`run`].
 
 mod compare;
+mod formats;
+mod known;
 mod load;
 mod lsp;
+mod manual;
+mod mcp;
 mod output;
 mod scan;
 mod train;
@@ -10,7 +14,7 @@ mod train;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::report::printable;
 use crate::workspace::Settings;
@@ -21,6 +25,8 @@ use crate::workspace::Settings;
 enum Command {
     /// Serve an editor over the Language Server Protocol.
     Lsp(lsp::Lsp),
+    /// Serve a coding agent over the Model Context Protocol.
+    Mcp(mcp::Mcp),
     /// List the clones in files and folders.
     Scan(scan::Scan),
     /// Give the verdict on two methods or files, and show how they differ.
@@ -31,6 +37,13 @@ enum Command {
     Eval(train::Eval),
     /// Print the JSON schema of twinlens.toml.
     Schema,
+    /// Print a shell's completion script.
+    Completions {
+        /// The shell to complete in.
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff.
+    Man,
 }
 
 /// How a command ended.
@@ -52,6 +65,9 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command) -> Result<Status> {
     match command {
         Command::Lsp(lsp) => lsp.run(),
+        Command::Mcp(mcp) => mcp.run()?,
+        Command::Completions { shell } => manual::completions(shell, Command::command())?,
+        Command::Man => manual::man(Command::command())?,
         Command::Scan(scan) => return scan.run(),
         Command::Compare(compare) => compare.run()?,
         Command::Train(train) => train.run()?,

@@ -14,6 +14,8 @@ use crate::similarity::CloneKind;
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_since: Option<&'a str>,
     methods: Vec<Method<'a>>,
     groups: Vec<Group>,
     entries: Vec<Entry<'a>>,
@@ -30,6 +32,8 @@ struct Method<'a> {
     start_line: u32,
     end_line: u32,
     diagnostic: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<bool>,
     twins: Vec<Twin>,
 }
 
@@ -108,6 +112,8 @@ fn document<'a>(report: &'a Report) -> Document<'a> {
             start_line: method.lines.start,
             end_line: method.lines.end,
             diagnostic: finding.diagnostic,
+            // A known method is listed only as the twin of a new one, without twins of its own.
+            new: report.new_since.as_ref().map(|_| !finding.twins.is_empty()),
             twins: twins.collect(),
         }
     });
@@ -143,6 +149,7 @@ fn document<'a>(report: &'a Report) -> Document<'a> {
         .map(|skipped| Skipped { path: report.relative(&skipped.path), reason: &skipped.reason });
     Document {
         version: 1,
+        new_since: report.new_since.as_deref(),
         methods: methods.collect(),
         groups: groups.collect(),
         entries: entries.collect(),

@@ -1,8 +1,14 @@
 //! A survey, written out for people and for programs.
 
 pub mod comparison;
+pub mod cpd;
+pub mod gitlab;
 pub mod html;
+mod issues;
 pub mod json;
+pub mod sarif;
+pub mod spot;
+mod summary;
 pub mod text;
 pub mod wording;
 
@@ -11,9 +17,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use crate::clones::Survey;
-use crate::index::{FileId, Index};
+use crate::clones::{Group, Survey};
+use crate::index::{FileId, Index, MethodId};
 use crate::workspace::{Project, Skipped};
+use summary::Totals;
 
 /// What every format is written from.
 pub struct Report<'a> {
@@ -21,6 +28,8 @@ pub struct Report<'a> {
     pub index: &'a Index,
     pub survey: &'a Survey,
     pub skipped: &'a [Skipped],
+    /// The baseline or revision, if the survey has only what is new since one.
+    pub new_since: Option<String>,
     /// The folder that paths are relative to.
     base: PathBuf,
     paths: FxHashMap<FileId, String>,
@@ -36,7 +45,7 @@ impl<'a> Report<'a> {
     ) -> Report<'a> {
         let paths =
             index.files().into_iter().map(|file| (file, relative(&index.file(file).path, &base))).collect();
-        Report { project, index, survey, skipped, base, paths }
+        Report { project, index, survey, skipped, new_since: None, base, paths }
     }
 
     /// A file's path from the working directory, with `/`.
@@ -53,6 +62,11 @@ impl<'a> Report<'a> {
         let source = self.index.file(file);
         self.project.read(&source.path).ok().filter(|text| source.java.is_of(text))
     }
+}
+
+fn centre_first(group: &Group) -> impl Iterator<Item = MethodId> {
+    let others = group.members.iter().filter(|&&member| member != group.centre);
+    [&group.centre].into_iter().chain(others).copied()
 }
 
 /// A path from `base`, with `/`.

@@ -5,8 +5,9 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
+use super::issues::issues;
 use super::wording::{self, counted};
-use super::{Report, printable};
+use super::{Report, centre_first, printable};
 use crate::clones::{Difference, Entry, Excerpt, Fragment, Group};
 use crate::index::MethodId;
 use crate::java::LineSpan;
@@ -27,7 +28,26 @@ pub fn write(out: &mut dyn Write, report: &Report, top: usize) -> Result<()> {
     for fragment in report.survey.fragments.iter().take(top.div_ceil(4)) {
         write_fragment(out, report, fragment)?;
     }
+    if report.new_since.is_some() {
+        write_new(out, report, top)?;
+    }
     write_summary(out, report, top)
+}
+
+/// A group shows old and new copies alike. These lines name the new ones, as a compiler would.
+fn write_new(out: &mut dyn Write, report: &Report, top: usize) -> Result<()> {
+    let issues = issues(report);
+    for issue in issues.iter().take(top) {
+        let path = printable(report.path(issue.spot.method.file));
+        writeln!(out, "{PLACE}{path}:{}{PLACE:#}: new: {}", issue.spot.lines.start, issue.message)?;
+    }
+    if issues.len() > top {
+        writeln!(out, "and {} more", issues.len() - top)?;
+    }
+    if !issues.is_empty() {
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 fn write_entry(out: &mut dyn Write, report: &Report, rank: usize, entry: &Entry) -> Result<()> {
@@ -38,8 +58,7 @@ fn write_entry(out: &mut dyn Write, report: &Report, rank: usize, entry: &Entry)
     writeln!(out, "{TITLE}{rank:>2}. {}{TITLE:#}, {lines}{modules}", printable(&title))?;
     let most = if entry.groups.len() == 1 { MAX_PLACES } else { MAX_PLACES_AMONG_GROUPS };
     for group in entry.groups.iter().take(MAX_GROUPS).map(|&at| &groups[at]) {
-        let others = group.members.iter().filter(|&&member| member != group.centre);
-        let members: Vec<MethodId> = [&group.centre].into_iter().chain(others).copied().collect();
+        let members: Vec<MethodId> = centre_first(group).collect();
         let place =
             |&id: &MethodId| (id, report.index.method(id).name_start.line, report.index.method(id).lines);
         write_places(out, report, members.iter().map(place), most)?;
@@ -107,40 +126,30 @@ fn write_places(
 }
 
 fn write_summary(out: &mut dyn Write, report: &Report, top: usize) -> Result<()> {
-    let Report { index, survey, .. } = report;
-    let files = index.files();
-    let sum = |count: fn(&crate::java::JavaFile) -> usize| {
-        files.iter().map(|&file| count(&index.file(file).java)).sum()
-    };
-    let scanned =
-        format!("{} ({})", counted(files.len(), "file"), counted(sum(|java| java.lines as usize), "line"));
-    if survey.groups.is_empty() && survey.fragments.is_empty() {
-        writeln!(out, "{TITLE}No clones{TITLE:#} in {scanned}.")?;
+    let (survey, totals) = (report.survey, report.totals());
+    let (scanned, since) = (totals.scanned(), report.new_since.as_deref().map(printable));
+    if totals.groups + totals.blocks == 0 {
+        match since {
+            Some(since) => writeln!(out, "{TITLE}No new clones{TITLE:#} since {since}, in {scanned}.")?,
+            None => writeln!(out, "{TITLE}No clones{TITLE:#} in {scanned}.")?,
+        }
     } else {
-        let members = counted(survey.groups.iter().map(|group| group.members.len()).sum(), "method");
-        let removable =
-            counted(survey.groups.iter().map(|group| group.removable_lines as usize).sum(), "removable line");
+        let (members, removable) =
+            (counted(totals.members, "method"), counted(totals.removable_lines, "removable line"));
         let (groups, blocks) =
-            (counted(survey.groups.len(), "clone group"), counted(survey.fragments.len(), "copied block"));
-        writeln!(out, "{TITLE}{groups}{TITLE:#} ({members}, {removable}) and {blocks} in {scanned}.")?;
-        writeln!(out, "The editor would show {}.", counted(survey.diagnostic_count(), "diagnostic"))?;
+            (counted(totals.groups, "clone group"), counted(totals.blocks, "copied block"));
+        let new = since.map(|since| format!("With code that is new since {since}: ")).unwrap_or_default();
+        writeln!(out, "{new}{TITLE}{groups}{TITLE:#} ({members}, {removable}) and {blocks} in {scanned}.")?;
+        writeln!(out, "The editor would show {}.", counted(totals.diagnostics, "diagnostic"))?;
     }
     if survey.entries.len() > top || survey.fragments.len() > top.div_ceil(4) {
         writeln!(out, "The largest are listed: --top N lists more, and --format json all.")?;
     }
-    let hidden = survey.hidden;
-    let kinds = [
-        (hidden.tests, "test method"),
-        (hidden.overloads, "forced overload"),
-        (hidden.generated, "generated method"),
-    ];
-    let kinds: Vec<String> =
-        kinds.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
-    if !kinds.is_empty() {
-        writeln!(out, "Left out: {}. --all shows them.", kinds.join(", "))?;
+    if let Some(left_out) = report.left_out() {
+        writeln!(out, "{left_out}")?;
     }
-    if hidden.suppressed > 0 {
-        writeln!(out, "Suppressed or accepted: {}.", counted(hidden.suppressed, "method"))?;
+    if survey.hidden.suppressed > 0 {
+        writeln!(out, "Suppressed or accepted: {}.", counted(survey.hidden.suppressed, "method"))?;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::{Commit, Project, Repository};
 use crate::clones::{Fingerprint, Known, KnownMethod};
+use crate::index::Index;
 use crate::java;
 
 const VERSION: u64 = 1;
@@ -111,6 +112,11 @@ impl Baseline {
     }
 }
 
+/// Whether a known file takes part in a review. One that exists but is not read would seem deleted.
+pub fn is_read_or_gone(index: &Index, path: &Path) -> bool {
+    index.file_id(path).is_some() || !path.exists()
+}
+
 impl Project {
     /// The file that the `baseline` setting names.
     pub fn baseline_path(&self) -> Option<PathBuf> {
@@ -125,6 +131,18 @@ impl Project {
     /// What is remembered of one text.
     pub fn known_methods(&self, text: &str) -> Result<Vec<KnownMethod>> {
         Ok(KnownMethod::all_of(&java::parse(text, self.settings.min_tokens.min(REMEMBERED_TOKENS))?))
+    }
+
+    /// The code at a commit, given the files that have changed since.
+    pub fn known_at(
+        &self,
+        repository: &Repository,
+        commit: Option<&Commit>,
+        changed: &[PathBuf],
+        index: &Index,
+    ) -> Result<Known> {
+        let files = changed.iter().filter(|path| is_read_or_gone(index, path)).cloned().collect();
+        Ok(Known::of_changed(self.old_versions(repository, commit, files)?))
     }
 
     /// The methods of each file at a commit, for [`Known::of_changed`]. A file that was not there, or

@@ -17,7 +17,7 @@ use anyhow::{Context, Result, anyhow};
 use encoding_rs::Encoding;
 use globset::{GlobBuilder, GlobSet};
 
-pub use baseline::{Baseline, NewerBaseline};
+pub use baseline::{Baseline, NewerBaseline, is_read_or_gone};
 pub use discover::{Discovery, is_java};
 pub use git::{Commit, Repository};
 pub use mirror::{DiskUpdate, Mirror};
