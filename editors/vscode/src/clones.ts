@@ -92,9 +92,11 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     const { token } = this.request;
     const params: GroupsParams = { uri: file?.toString(), limit: this.limit };
     try {
-      const groups = await vscode.window.withProgress({ location: { viewId: "twinlens.clones" } }, () =>
-        client.sendRequest(groupsRequest, params, token),
-      );
+      const answer = client.sendRequest(groupsRequest, params, token);
+      // A spinner after each edit would distract.
+      const groups = await (this.rows.length > 0
+        ? answer
+        : vscode.window.withProgress({ location: { viewId: "twinlens.clones" } }, () => answer));
       if (!token.isCancellationRequested) this.show(rowsOf(groups, params.limit), summary(groups, file));
     } catch (error) {
       if (!token.isCancellationRequested)

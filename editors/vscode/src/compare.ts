@@ -1,7 +1,7 @@
 // Two methods, and only them, side by side.
 
 import * as vscode from "vscode";
-import { fileAndLine, shortName, toLocation } from "./places";
+import { shortName, toLocation } from "./places";
 import type { Side } from "./protocol";
 
 const SCHEME = "twinlens";
@@ -14,15 +14,15 @@ export function provideExcerpts(): vscode.Disposable {
 }
 
 export async function compare(left: Side, right: Side): Promise<void> {
-  const title = [left, right].map((side) => `${shortName(side)} (${fileAndLine(side)})`).join(" ↔ ");
+  const title = [left, right].map((side) => `${shortName(side)}:${side.range.start.line + 1}`).join(" ↔ ");
   await vscode.commands.executeCommand("vscode.diff", await excerpt(left), await excerpt(right), title);
 }
 
 /** A side's lines, without the indentation of the first. */
 async function excerpt(side: Side): Promise<vscode.Uri> {
   const { uri, range } = toLocation(side);
-  const document = await vscode.workspace.openTextDocument(uri);
-  const text = document.getText(range.with(range.start.with({ character: 0 })));
+  const lines = (await textOf(uri)).split(/\r\n?|\n/);
+  const text = lines.slice(range.start.line, range.end.line + 1).join("\n");
   const indent = text.match(/^[ \t]*/)?.[0];
   const query = text.replace(new RegExp(`^${indent}`, "gm"), "");
   return vscode.Uri.from({
@@ -31,4 +31,10 @@ async function excerpt(side: Side): Promise<vscode.Uri> {
     query,
     fragment: `${side.uri}:${range.start.line}`,
   });
+}
+
+/** A closed file stays closed, or its clones would linger in the Problems panel. */
+async function textOf(uri: vscode.Uri): Promise<string> {
+  const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+  return open ? open.getText() : vscode.workspace.decode(await vscode.workspace.fs.readFile(uri), { uri });
 }

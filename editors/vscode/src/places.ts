@@ -21,6 +21,16 @@ export function shortName(side: Side): string {
   return side.name.replace(/\(.*/, "");
 }
 
+/** "Text" for "Text.pad(String, int)". */
+export function className(side: Side): string {
+  return shortName(side).replace(/\.[^.]*$/, "");
+}
+
+/** "pad" for "Text.pad(String, int)". */
+export function methodName(side: Side): string {
+  return shortName(side).replace(/.*\./, "");
+}
+
 /** "Text.java:41". */
 export function fileAndLine(side: Side): string {
   return `${posix.basename(vscode.Uri.parse(side.uri).path)}:${side.range.start.line + 1}`;

@@ -1,7 +1,7 @@
 // The rows of the Clones view, from an answer to `twinlens/groups`.
 
 import * as vscode from "vscode";
-import { counted, fileAndLine, pathAndLine, shortName, toLocation } from "./places";
+import { className, counted, fileAndLine, methodName, pathAndLine, toLocation } from "./places";
 import type { Copies, Entry, Fragment, Group, Groups, Side, Target } from "./protocol";
 
 export interface Row extends vscode.TreeItem {
@@ -17,7 +17,8 @@ export function rowsOf(groups: Groups, limit: number): Row[] {
   if (groups.total > rows.length) rows.push(moreRow());
   const blocks = groups.fragments.map(fragmentRow);
   if (blocks.length === limit) blocks.push(moreRow());
-  if (blocks.length > 0) rows.push({ key: "blocks", label: "Copied blocks", children: blocks });
+  // First, where it is not buried under hundreds of groups.
+  if (blocks.length > 0) rows.unshift({ key: "blocks", label: "Copied blocks", children: blocks });
   return finish(rows, "");
 }
 
@@ -25,13 +26,20 @@ export function rowsOf(groups: Groups, limit: number): Row[] {
 function entryRow(entry: Entry): Row {
   const children = entry.groups.map(groupRow);
   const removable = counted(entry.removableLines, "line");
-  const tooltip = `${entry.title}\n${removable} could be removed${entry.crossesModules ? ", across modules" : ""}`;
-  if (children[0] && children.length === 1) return { ...children[0], tooltip };
-  return { key: entry.title, label: `${removable} · ${entry.title}`, tooltip, children };
+  const whole = {
+    key: entry.title,
+    label: `${removable} · ${entry.title}`,
+    tooltip: `${entry.title}\n${removable} could be removed`,
+    children,
+  };
+  const row = children[0] && children.length === 1 ? children[0] : whole;
+  return entry.crossesModules ? { ...row, tooltip: `${row.tooltip}, across modules` } : row;
 }
 
 function groupRow({ members, removableLines, likeness }: Group): Row {
-  return { ...copiesRow(members, removableLines), description: likeness };
+  const row = copiesRow(members, removableLines);
+  const tooltip = `${counted(members.length, "copy", "copies")} of ${members[0].name}, ${likeness}`;
+  return { ...row, tooltip: `${tooltip}\n${counted(removableLines, "line")} could be removed` };
 }
 
 function fragmentRow({ lines, places }: Fragment): Row {
@@ -43,7 +51,8 @@ function copiesRow(copies: Copies, lines: number): Row {
   const [first, second] = copies;
   return {
     key: first.name,
-    label: `${counted(lines, "line")} · ${copies.length} × ${shortName(first)}`,
+    label: `${counted(lines, "line")} · ${copies.length} × ${methodName(first)}`,
+    description: [...new Set(copies.map(className))].join(", "),
     pair: second && [first, second],
     children: copies.map((copy) => ({
       ...copyRow(copy),
@@ -56,8 +65,8 @@ function copyRow(copy: Target): Row {
   const { uri, range } = toLocation({ uri: copy.uri, range: copy.selectionRange });
   return {
     key: copy.name,
-    label: shortName(copy),
-    description: fileAndLine(copy),
+    label: fileAndLine(copy),
+    description: methodName(copy),
     tooltip: `${copy.name}\n${pathAndLine(copy)}`,
     command: { title: "Open", command: "vscode.open", arguments: [uri, { selection: range }] },
   };

@@ -1,7 +1,7 @@
 // A refactoring session in VS Code. To add a scenario, call `scenario`; workbench.ts has the verbs.
 
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { INVOICE, QUOTE, session, setSettings } from "./session";
 import { sees, seesNo, type Workbench } from "./workbench";
@@ -16,7 +16,7 @@ async function openTotal(code: Workbench): Promise<void> {
 }
 
 async function seesComparison(code: Workbench): Promise<void> {
-  await sees(code.tab("Invoice.total (Invoice.java:11) ↔ Quote.estimate (Quote.java:16)"));
+  await sees(code.tab("Invoice.total:11 ↔ Quote.estimate:16"));
   await sees(code.diffSide("original").filter({ hasText: "HALF_EVEN" }));
   await sees(code.diffSide("modified").filter({ hasText: "HALF_UP" }));
   for (const side of ["original", "modified"] as const) {
@@ -61,7 +61,7 @@ scenario("with several twins, the commands offer each", async (code) => {
   await code.page.keyboard.press("Escape");
   await code.run("twinlens: Compare with Twin");
   await code.choose("LeadImport.cells(String)");
-  await sees(code.tab("PriceList.split (PriceList.java:13) ↔ LeadImport.cells"));
+  await sees(code.tab("PriceList.split:13 ↔ LeadImport.cells"));
 });
 
 scenario("marking as intended ends the warning", async (code) => {
@@ -76,8 +76,8 @@ scenario("the Clones view ranks, opens, compares and filters", async (code) => {
   await code.run("twinlens: Show Clones");
   await sees(code.sidebar("3 groups, by removable lines"));
   await sees(code.row("Copied blocks"));
-  assert.match(await code.row().first().innerText(), /36 lines · 3 × /);
-  await code.row("Invoice.total").click();
+  assert.match(await code.row("lines").first().innerText(), /36 lines · 3 × /);
+  await code.row("2 × total").click();
   await code.row("Quote.java:16").click();
   await sees(code.tab("Quote.java"));
   await code.row("Quote.java:16").getByLabel("Compare").click();
@@ -94,14 +94,34 @@ scenario("the Clones view ranks, opens, compares and filters", async (code) => {
 
 scenario("editing a copy ends its warning and its group", async (code) => {
   await code.run("twinlens: Show Clones");
-  await sees(code.row("Invoice.total"));
+  await sees(code.row("2 × total"));
   await code.open(QUOTE, 17);
   await sees(code.squiggle());
   await code.replaceLines(12, "        return Prices.of(items, taxRate);");
   await seesNo(code.squiggle());
   await seesNo(code.lens("twin"));
   await sees(code.sidebar("2 groups"));
-  await seesNo(code.row("Invoice.total"));
+  await seesNo(code.row("2 × total"));
+});
+
+scenario("a copied block in closed files is compared from the view", async (code) => {
+  await code.run("twinlens: Show Clones");
+  await code.row("Copied blocks").click();
+  await code.row("12 lines · 2 × letter").click();
+  await code.row("12 lines · 2 × letter").getByLabel("Compare").click();
+  await sees(code.tab("Reminder.letter:25 ↔ Parcel.printLabel:18"));
+  await sees(code.diffSide("modified").filter({ hasText: "postcode" }));
+  assert.equal(await code.diffSide("modified").locator(".view-line").count(), 12);
+});
+
+scenario("accepting the group writes twinlens.toml", async (code) => {
+  const file = join(code.folder, "twinlens.toml");
+  await openTotal(code);
+  await code.quickFix("Accept the whole group");
+  await seesNo(code.squiggle());
+  assert.match(readFileSync(file, "utf8"), /Quote\.estimate/);
+  rmSync(file);
+  await sees(code.squiggle());
 });
 
 scenario("only settings that the user set override twinlens.toml", async (code) => {

@@ -17,7 +17,7 @@ async function main(): Promise<void> {
     await sees(code.lens("twin"));
     await code.run("twinlens: Show Clones");
     await code.row("3 × ").click();
-    await code.row("2 × Invoice.total").click();
+    await code.row("2 × total").click();
     await code.open(INVOICE, 11, 24);
     await code.run("Show or Focus Hover");
     await sees(code.hover("amount → cost"));
