@@ -1,6 +1,7 @@
 // The Clones view. It asks the server only while it is visible.
 
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { counted } from "./places";
 import { type Groups, type GroupsParams, groupsRequest } from "./protocol";
@@ -17,6 +18,7 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private readonly view: vscode.TreeView<Row>;
   private readonly listeners: vscode.Disposable[];
 
+  private groups?: Groups;
   private rows: Row[] = [];
   private limit = PAGE;
   private openFileOnly = false;
@@ -58,6 +60,7 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
 
   showMore(): void {
     this.limit += PAGE;
+    this.groups = undefined;
     this.schedule(0);
   }
 
@@ -85,8 +88,8 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private async refresh(): Promise<void> {
     const { client } = this.server;
     const file = this.openFileOnly ? this.openFile : undefined;
-    if (!client) return this.show([]);
-    if (this.openFileOnly && !file) return this.show([], "Open a Java file to see its clones.");
+    if (!client) return this.show();
+    if (this.openFileOnly && !file) return this.show(undefined, "Open a Java file to see its clones.");
 
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
@@ -97,16 +100,19 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
       const groups = await (this.rows.length > 0
         ? answer
         : vscode.window.withProgress({ location: { viewId: "twinlens.clones" } }, () => answer));
-      if (!token.isCancellationRequested) this.show(rowsOf(groups, params.limit), summary(groups, file));
+      if (!token.isCancellationRequested) this.show(groups, summary(groups, file));
     } catch (error) {
       if (!token.isCancellationRequested)
-        this.show([], `The clones could not be listed: ${(error as Error).message}`);
+        this.show(undefined, `The clones could not be listed: ${(error as Error).message}`);
     }
   }
 
-  private show(rows: Row[], message?: string): void {
-    this.rows = rows;
+  private show(groups?: Groups, message?: string): void {
     this.view.message = message;
+    // Opening a file changes nothing, and VS Code loses a click on a row that it is replacing.
+    if (isDeepStrictEqual(groups, this.groups)) return;
+    this.groups = groups;
+    this.rows = groups ? rowsOf(groups, this.limit) : [];
     this.changed.fire();
   }
 }

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
-import type { Side } from "./protocol";
+import type { Side, Target } from "./protocol";
 
 export function toPosition({ line, character }: lsp.Position): vscode.Position {
   return new vscode.Position(line, character);
@@ -32,13 +32,13 @@ export function methodName(side: Side): string {
 }
 
 /** "Text.java:41". */
-export function fileAndLine(side: Side): string {
-  return `${posix.basename(vscode.Uri.parse(side.uri).path)}:${side.range.start.line + 1}`;
+export function fileAndLine(target: Target): string {
+  return `${posix.basename(vscode.Uri.parse(target.uri).path)}:${target.selectionRange.start.line + 1}`;
 }
 
 /** "core/src/Text.java:41". */
-export function pathAndLine(side: Side): string {
-  return `${vscode.workspace.asRelativePath(vscode.Uri.parse(side.uri))}:${side.range.start.line + 1}`;
+export function pathAndLine(target: Target): string {
+  return `${vscode.workspace.asRelativePath(vscode.Uri.parse(target.uri))}:${target.selectionRange.start.line + 1}`;
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

@@ -60,7 +60,7 @@ scenario("with several twins, the commands offer each", async (code) => {
   await sees(code.peek("Locations (2)"));
   await code.page.keyboard.press("Escape");
   await code.run("twinlens: Compare with Twin");
-  await code.choose("LeadImport.cells(String)");
+  await code.choice("LeadImport.cells(String)").click();
   await sees(code.tab("PriceList.split:13 ↔ LeadImport.cells"));
 });
 
@@ -73,7 +73,7 @@ scenario("marking as intended ends the warning", async (code) => {
 });
 
 scenario("the Clones view ranks, opens, compares and filters", async (code) => {
-  await code.run("twinlens: Show Clones");
+  await code.showClones();
   await sees(code.sidebar("3 groups, by removable lines"));
   await sees(code.row("Copied blocks"));
   assert.match(await code.row("lines").first().innerText(), /36 lines · 3 × /);
@@ -93,7 +93,7 @@ scenario("the Clones view ranks, opens, compares and filters", async (code) => {
 });
 
 scenario("editing a copy ends its warning and its group", async (code) => {
-  await code.run("twinlens: Show Clones");
+  await code.showClones();
   await sees(code.row("2 × total"));
   await code.open(QUOTE, 17);
   await sees(code.squiggle());
@@ -105,7 +105,7 @@ scenario("editing a copy ends its warning and its group", async (code) => {
 });
 
 scenario("a copied block in closed files is compared from the view", async (code) => {
-  await code.run("twinlens: Show Clones");
+  await code.showClones();
   await code.row("Copied blocks").click();
   await code.row("12 lines · 2 × letter").click();
   await code.row("12 lines · 2 × letter").getByLabel("Compare").click();

@@ -22,6 +22,7 @@ const USER_SETTINGS = {
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "workbench.colorTheme": "Default Dark Modern",
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };

@@ -15,7 +15,7 @@ async function main(): Promise<void> {
     const code = await server.open(folder, { width: 1180, height: 620 });
     await code.open(INVOICE, 11, 24);
     await sees(code.lens("twin"));
-    await code.run("twinlens: Show Clones");
+    await code.showClones();
     await code.row("3 × ").click();
     await code.row("2 × total").click();
     await code.open(INVOICE, 11, 24);

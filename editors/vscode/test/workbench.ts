@@ -3,6 +3,9 @@
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 
+const PICK_TIMEOUT_MS = 5000;
+const PICK_ATTEMPTS = 12;
+
 type Text = string | RegExp;
 
 export const sees = (locator: Locator) => locator.filter({ visible: true }).first().waitFor();
@@ -30,6 +33,7 @@ export class Workbench {
   notification = (text: Text) => this.find(".notification-list-item", text);
   sidebar = (text?: Text) => this.find(".part.sidebar", text);
   viewAction = (label: string) => this.find(".part.sidebar .title-actions").getByLabel(label);
+  choice = (text: Text) => this.find(".quick-input-list .monaco-list-row", text).first();
   row = (text?: Text) => this.find(".part.sidebar .customview-tree .monaco-list-row", text);
   setting = (text: Text) => this.find(".setting-item-contents", text);
   diffSide = (side: "original" | "modified") =>
@@ -37,13 +41,24 @@ export class Workbench {
 
   /** Types into the quick input, and picks the row with `label`. */
   private async pick(typed: string, label: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.find(".quick-input-box input").fill(typed);
-    await this.choose(label);
+    // The list is not updated when an extension loads late.
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.find(".quick-input-box input").fill(typed, { timeout: PICK_TIMEOUT_MS });
+        await this.choice(label).waitFor({ timeout: PICK_TIMEOUT_MS });
+        break;
+      } catch (error) {
+        if (attempt === PICK_ATTEMPTS) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+    await this.choice(label).click();
   }
 
-  async choose(label: Text): Promise<void> {
-    await this.find(".quick-input-list .monaco-list-row", label).first().click();
+  async showClones(): Promise<void> {
+    await this.run("twinlens: Show Clones");
+    await sees(this.find(".part.sidebar:focus-within .customview-tree"));
   }
 
   /** Runs a command of the palette. */

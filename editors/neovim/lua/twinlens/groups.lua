@@ -42,7 +42,9 @@ local function items_of(answer)
       vim.list_extend(items, section(title, {}))
     end
     for _, group in ipairs(entry.groups) do
-      local heading = #entry.groups > 1 and ('%d lines'):format(group.removableLines) or title
+      local heading = #entry.groups > 1
+          and ('  %d copies, %d removable lines'):format(#group.members, group.removableLines)
+        or title
       vim.list_extend(items, section(heading .. ', ' .. group.likeness, group.members))
     end
   end

@@ -43,7 +43,8 @@ end
 ---@param on_choice fun(twin: twinlens.Target, method: twinlens.Side, client: vim.lsp.Client)
 local function choose_at_cursor(prompt, on_choice)
   local function describe(twin)
-    return ('%s, %.0f%% similar, %s'):format(twin.name, twin.similarity * 100, label(twin))
+    local file, line = vim.fs.basename(vim.uri_to_fname(twin.uri)), twin.selectionRange.start.line + 1
+    return ('%s, %.0f%% similar (%s:%d)'):format(twin.name, twin.similarity * 100, file, line)
   end
   server.request('twinlens/twins', function(client)
     return vim.lsp.util.make_position_params(0, client.offset_encoding)
