@@ -1,5 +1,6 @@
 //! twinlens finds duplicated Java methods. `docs/architecture.md` says what each module is for.
 
+pub mod astnn;
 pub mod cli;
 pub mod clones;
 pub mod forest;

@@ -1,5 +1,6 @@
 //! The command line: [`run`].
 
+mod astnn;
 mod compare;
 mod formats;
 mod known;
@@ -35,6 +36,10 @@ enum Command {
     Train(train::Train),
     /// Measure a model's precision and recall on labelled pairs.
     Eval(train::Eval),
+    /// Train a Siamese ASTNN on groups of texts that do the same job.
+    TrainAstnn(astnn::Train),
+    /// Measure how well a Siamese ASTNN finds texts that do the same job.
+    EvalAstnn(astnn::Eval),
     /// Print the JSON schema of twinlens.toml.
     Schema,
     /// Print a shell's completion script.
@@ -72,6 +77,8 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Compare(compare) => compare.run()?,
         Command::Train(train) => train.run()?,
         Command::Eval(eval) => eval.run()?,
+        Command::TrainAstnn(train) => train.run()?,
+        Command::EvalAstnn(eval) => eval.run()?,
         Command::Schema => {
             output::write_plain(|out| Ok(writeln!(out, "{:#}", Settings::json_schema().as_value())?))?
         }

@@ -1,4 +1,5 @@
-//! The answer of `twinlens compare`: the verdict, the features and an aligned difference.
+//! The answer of `twinlens compare`: the verdict, with the features and an aligned difference from
+//! the forest, or with the nearest methods from the ASTNN.
 
 use std::io::Write;
 
@@ -9,6 +10,7 @@ use serde_json::json;
 use super::json::rounded;
 use super::text::{FAINT, PLACE, TITLE};
 use super::{printable, wording};
+use crate::astnn::{Calibration, Likeness, NearPair};
 use crate::clones::{self, Difference, Excerpt, Mark, Match, Pairing};
 use crate::java::Method;
 use crate::similarity::{CloneKind, FEATURE_NAMES};
@@ -41,13 +43,78 @@ impl Compared<'_> {
     }
 }
 
+/// Two sides as the ASTNN sees them.
+pub struct Measured<'a> {
+    pub likeness: Likeness,
+    pub calibration: Calibration,
+    pub sides: [Side<'a>; 2],
+}
+
+impl Measured<'_> {
+    /// The pairs of methods that are clones, or else the nearest one.
+    fn shown(&self) -> impl Iterator<Item = &NearPair> {
+        let pairs = self.likeness.pairs.iter().enumerate();
+        pairs
+            .take_while(|(at, pair)| *at == 0 || self.calibration.is_clone(pair.distance))
+            .map(|(_, pair)| pair)
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> Result<()> {
+        let (distance, calibration) = (self.likeness.distance, self.calibration);
+        let describe = |pair: &NearPair| {
+            let [a, b] = places(&self.sides, pair.methods);
+            json!({"a": a, "b": b, "distance": rounded(pair.distance),
+                   "score": rounded(calibration.score(pair.distance)), "clone": calibration.is_clone(pair.distance)})
+        };
+        let answer = json!({"version": 1, "score": rounded(calibration.score(distance)),
+            "clone": calibration.is_clone(distance), "distance": rounded(distance),
+            "threshold": rounded(calibration.threshold()), "margin": rounded(calibration.margin()),
+            "pairs": self.shown().map(describe).collect::<Vec<_>>()});
+        Ok(writeln!(out, "{answer:#}")?)
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> Result<()> {
+        let (distance, calibration) = (self.likeness.distance, self.calibration);
+        writeln!(
+            out,
+            "{}; distance {distance:.2}, threshold {:.2}, margin {:.2}",
+            verdict(calibration.is_clone(distance), calibration.score(distance)),
+            calibration.threshold(),
+            calibration.margin()
+        )?;
+        for pair in self.shown() {
+            write_places(out, &self.sides, pair.methods)?;
+            writeln!(out, "distance {:.2}, score {:.2}", pair.distance, calibration.score(pair.distance))?;
+        }
+        Ok(())
+    }
+}
+
+fn verdict(is_clone: bool, score: f32) -> String {
+    format!("{TITLE}{}{TITLE:#}: score {score:.2}", if is_clone { "Clone" } else { "Not a clone" })
+}
+
+fn places(sides: &[Side; 2], methods: [usize; 2]) -> [serde_json::Value; 2] {
+    [0, 1].map(|side| {
+        let method = &sides[side].methods[methods[side]];
+        json!({"path": sides[side].path, "name": method.signature.as_str(),
+               "start_line": method.lines.start, "end_line": method.lines.end})
+    })
+}
+
+fn write_places(out: &mut dyn Write, sides: &[Side; 2], methods: [usize; 2]) -> Result<()> {
+    writeln!(out)?;
+    for ((side, method), sign) in sides.iter().zip(methods).zip(['-', '+']) {
+        let method = &side.methods[method];
+        let (path, name) = (printable(&side.path), printable(method.signature.as_str()));
+        writeln!(out, "{sign} {PLACE}{path}:{}{PLACE:#}  {name}", method.name_start.line)?;
+    }
+    Ok(())
+}
+
 pub fn write_json(out: &mut dyn Write, compared: &Compared) -> Result<()> {
     let describe = |found: &Match| {
-        let [a, b] = [0, 1].map(|side| {
-            let method = compared.methods(found)[side];
-            json!({"path": compared.sides[side].path, "name": method.signature.as_str(),
-                   "start_line": method.lines.start, "end_line": method.lines.end})
-        });
+        let [a, b] = places(&compared.sides, found.methods);
         let features: serde_json::Map<_, _> = FEATURE_NAMES
             .iter()
             .zip(found.features)
@@ -74,18 +141,9 @@ pub fn write_json(out: &mut dyn Write, compared: &Compared) -> Result<()> {
 
 pub fn write_text(out: &mut dyn Write, compared: &Compared) -> Result<()> {
     let pairing = &compared.pairing;
-    let verdict = if pairing.is_clone() { "Clone" } else { "Not a clone" };
-    writeln!(
-        out,
-        "{TITLE}{verdict}{TITLE:#}: score {:.2}, threshold {:.2}",
-        pairing.score.0, pairing.threshold.0
-    )?;
+    writeln!(out, "{}, threshold {:.2}", verdict(pairing.is_clone(), pairing.score.0), pairing.threshold.0)?;
     for found in compared.shown() {
-        writeln!(out)?;
-        for ((side, method), sign) in compared.sides.iter().zip(compared.methods(found)).zip(['-', '+']) {
-            let (path, name) = (printable(&side.path), printable(method.signature.as_str()));
-            writeln!(out, "{sign} {PLACE}{path}:{}{PLACE:#}  {name}", method.name_start.line)?;
-        }
+        write_places(out, &compared.sides, found.methods)?;
         let kind = match found.score.kind {
             CloneKind::Exact => ", identical",
             CloneKind::Renamed => ", the same but for names and literals",
