@@ -3,6 +3,7 @@
 mod astnn;
 mod compare;
 mod formats;
+mod history;
 mod known;
 mod load;
 mod lsp;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::Status;
 use super::formats::{Format, ReportFile};
+use super::history;
 use super::known::{Since, write_baseline};
 use super::load::{Loaded, canonical, load, open_project};
 use super::output::progress_bar;
@@ -39,6 +40,9 @@ pub struct Scan {
     /// Report only the duplication added since HEAD left a git revision, uncommitted work included.
     #[arg(long, value_name = "REV", conflicts_with = "write_baseline")]
     since: Option<String>,
+    /// List close copies of which one has a check, a call or a fix that the other lacks, as text or JSON.
+    #[arg(long, conflicts_with_all = ["report", "write_baseline", "since", "fail"])]
+    diverged: bool,
     /// Exit with status 1 if anything that is reported would get a diagnostic in the editor.
     #[arg(long)]
     fail: bool,
@@ -67,7 +71,10 @@ impl Scan {
         let new_since = self.new_since(&project, &base);
         let mut report = Report::new(&project, index, &survey, &skipped, base);
         report.new_since = new_since;
-        self.write(&report, &paths)?;
+        if let Some(since) = &since {
+            report.drifts = history::drift(since, &project, &detector, is_asked)?;
+        }
+        self.write(&report, &detector, &paths)?;
         let changed = since.iter().flat_map(|since| &since.changed);
         let elsewhere = changed.filter(|path| !is_asked(path) && index.file_id(path).is_some()).count();
         if elsewhere > 0 {
@@ -78,7 +85,7 @@ impl Scan {
         }
         let status = match () {
             () if !skipped.is_empty() => Status::Error,
-            () if self.fail && survey.diagnostic_count() > 0 => Status::Findings,
+            () if self.fail && survey.diagnostic_count() + report.drifts.len() > 0 => Status::Findings,
             () => Status::Done,
         };
         // The process ends here, and freeing millions of small blocks would only delay that.
@@ -92,12 +99,15 @@ impl Scan {
             switch.get_or_insert(true);
         }
         // The file that twinlens.toml names may be missing or damaged until this run has written it.
-        if self.write_baseline.is_some() {
+        // Diverged copies are old code, which a baseline would hide.
+        if self.write_baseline.is_some() || self.diverged {
             baseline.get_or_insert_default();
         }
     }
 
     fn check_outputs(&self) -> Result<()> {
+        let is_plain = matches!(self.format, Format::Text | Format::Json);
+        ensure!(is_plain || !self.diverged, "--diverged is reported as text or json");
         let files: Vec<&PathBuf> =
             self.report.iter().map(|file| &file.path).chain(&self.write_baseline).collect();
         for (at, file) in files.iter().enumerate() {
@@ -123,8 +133,11 @@ impl Scan {
         (!both.is_empty()).then(|| both.join(" and "))
     }
 
-    fn write(&self, report: &Report, paths: &[PathBuf]) -> Result<()> {
-        self.format.print(report, self.top)?;
+    fn write(&self, report: &Report, detector: &Detector, paths: &[PathBuf]) -> Result<()> {
+        match self.diverged {
+            true => history::print_diverged(report, detector, self.format, self.top)?,
+            false => self.format.print(report, self.top)?,
+        }
         for file in &self.report {
             file.write(report, self.top)?;
         }

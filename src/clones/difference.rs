@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use super::correspondence::{Correspondence, gaps};
 use crate::java::{Kind, Lexeme, Lines, Method, Token, lex};
-use crate::similarity::align_statements;
 
 /// A method or block, as bytes of its file's text.
 #[derive(Clone)]
@@ -18,6 +16,16 @@ impl<'t> Excerpt<'t> {
     /// A whole declaration, from the text that it was found in.
     pub fn of(method: &Method, text: &'t str) -> Excerpt<'t> {
         Excerpt { text, bytes: method.bytes.clone() }
+    }
+
+    /// With their offsets in the whole text.
+    pub fn lexemes(&self) -> Vec<Lexeme> {
+        let offset = self.bytes.start;
+        let mut lexemes = lex(&self.text[offset as usize..self.bytes.end as usize]).lexemes;
+        for lexeme in &mut lexemes {
+            (lexeme.start, lexeme.end) = (lexeme.start + offset, lexeme.end + offset);
+        }
+        lexemes
     }
 }
 
@@ -75,20 +83,10 @@ impl<'t> Difference<'t> {
         let excerpts = [a, b];
         let mut sides = excerpts.each_ref().map(Side::unmatched);
         let tokens = sides.each_ref().map(Side::tokens);
-        let [a_body, b_body] = sides.each_ref().map(Side::body_start);
-        let mut pairs = align_statements(&tokens[0][..a_body], &tokens[1][..b_body]);
-        let in_bodies = align_statements(&tokens[0][a_body..], &tokens[1][b_body..]);
-        pairs.extend(in_bodies.into_iter().map(|[a, b]| [a_body + a, b_body + b]));
+        let Correspondence { pairs, marks, renames, .. } =
+            Correspondence::between([&tokens[0], &tokens[1]], sides.each_ref().map(Side::body_start));
         let spellings = |[a, b]: [usize; 2]| [sides[0].spelling(a..a + 1), sides[1].spelling(b..b + 1)];
-        let is_name = |&&[a, _]: &&[usize; 2]| tokens[0][a].kind.blank() == Kind::Name;
-        let renames = consistent_renames(pairs.iter().filter(is_name).map(|&pair| spellings(pair)).collect());
-        let renamed: FxHashMap<&str, &str> = renames.iter().map(|&[from, to]| (from, to)).collect();
-        let mark = |pair: [usize; 2]| match spellings(pair) {
-            _ if tokens[0][pair[0]] == tokens[1][pair[1]] => Mark::Same,
-            [from, to] if renamed.get(from) == Some(&to) => Mark::Renamed,
-            _ => Mark::Changed,
-        };
-        let marks: Vec<Mark> = pairs.iter().map(|&pair| mark(pair)).collect();
+        let renames = renames.into_iter().map(spellings).collect();
         for (at, side) in sides.iter_mut().enumerate() {
             pairs.iter().zip(&marks).for_each(|(pair, &mark)| side.marks[pair[at]] = mark);
             side.split_lines(&excerpts[at].bytes);
@@ -99,15 +97,7 @@ impl<'t> Difference<'t> {
     /// The real changes, renames aside.
     pub fn hunks(&self) -> Vec<Hunk> {
         let unchanged = self.pairs.iter().filter(|pair| self.sides[0].marks[pair[0]] != Mark::Changed);
-        let end = self.sides.each_ref().map(|side| side.lexemes.len());
-        let (mut next, mut hunks) = ([0, 0], Vec::new());
-        for &[a, b] in unchanged.chain([&end]) {
-            if [a, b] != next {
-                hunks.push([next[0]..a, next[1]..b]);
-            }
-            next = [a + 1, b + 1];
-        }
-        hunks
+        gaps(unchanged.copied(), self.sides.each_ref().map(|side| side.lexemes.len()))
     }
 
     /// The hunks that lie in the bodies.
@@ -149,11 +139,7 @@ impl<'t> Difference<'t> {
 
 impl<'t> Side<'t> {
     fn unmatched(excerpt: &Excerpt<'t>) -> Side<'t> {
-        let offset = excerpt.bytes.start;
-        let mut lexemes = lex(&excerpt.text[offset as usize..excerpt.bytes.end as usize]).lexemes;
-        for lexeme in &mut lexemes {
-            (lexeme.start, lexeme.end) = (lexeme.start + offset, lexeme.end + offset);
-        }
+        let lexemes = excerpt.lexemes();
         Side { text: excerpt.text, marks: vec![Mark::Changed; lexemes.len()], lexemes, lines: Vec::new() }
     }
 
@@ -234,22 +220,4 @@ impl<'t> Side<'t> {
         self.lines =
             (lines.line_of(bytes.start)..=lines.line_of(bytes.end.saturating_sub(1))).map(line).collect();
     }
-}
-
-/// The pairs of different names that are each other's most frequent partners.
-fn consistent_renames(uses: Vec<[&str; 2]>) -> Vec<[&str; 2]> {
-    let mut counts: FxHashMap<[&str; 2], usize> = FxHashMap::default();
-    uses.iter().for_each(|&pair| *counts.entry(pair).or_default() += 1);
-    let mut best: [FxHashMap<&str, [&str; 2]>; 2] = Default::default();
-    for &pair in &uses {
-        for (best, name) in best.iter_mut().zip(pair) {
-            let best = best.entry(name).or_insert(pair);
-            if counts[&pair] > counts[best] {
-                *best = pair;
-            }
-        }
-    }
-    let is_rename =
-        |pair: &[&str; 2]| pair[0] != pair[1] && best[0][pair[0]] == *pair && best[1][pair[1]] == *pair;
-    uses.into_iter().filter(|pair| is_rename(pair) && counts.remove(pair).is_some()).collect()
 }

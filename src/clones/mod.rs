@@ -3,8 +3,12 @@
 //! A [`Detector`] holds the workspace. [`Detector::findings`] answers for one file, and
 //! [`Detector::survey`] asks that of every file. Both depend only on the texts and the [`Policy`].
 
+mod beginning;
 mod blocks;
+mod correspondence;
 mod difference;
+mod divergence;
+mod drift;
 mod family;
 mod findings;
 mod fingerprint;
@@ -17,12 +21,17 @@ mod nesting;
 mod overloads;
 mod pairing;
 mod ranking;
+mod replay;
+mod signs;
 mod strength;
 mod survey;
 mod twins;
 
+pub use beginning::{BEGINNING_FEATURES, Continuation, Draft, MIN_TYPED_TOKENS};
 pub use blocks::{CopiedBlock, Fragment, Place};
 pub use difference::{Difference, Excerpt, Hunk, Line, Mark, Row, Side};
+pub use divergence::{Divergence, Sign, SignKind};
+pub use drift::{Drift, DriftedLines, Straggler};
 pub use findings::{Findings, MethodFinding};
 pub use fingerprint::Fingerprint;
 pub use groups::Group;
@@ -31,6 +40,7 @@ pub use known::{Known, KnownMethod, Review};
 pub use model::{Model, Score};
 pub use pairing::{Match, Pairing};
 pub use ranking::Entry;
+pub use replay::{Replacement, ReplayTexts};
 pub use survey::{HiddenCounts, Survey};
 pub use twins::{MAX_TWINS, Twin};
 

@@ -4,6 +4,7 @@
 //! without a lock. No answer depends on ids or on the order of updates.
 
 mod candidates;
+mod containment;
 mod memo;
 mod postings;
 

@@ -1,17 +1,19 @@
 //! Code actions on the header of a method with twins and on the first line of a copied block.
 //! They offer all that a lens does, since Helix shows no lenses.
 
-use gen_lsp_types::{CodeAction, CodeActionKind, CodeActionParams, Command, Range, TextEdit, WorkspaceEdit};
+use gen_lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, Command, Range, TextEdit, Uri, WorkspaceEdit,
+};
 use serde_json::{Value, json};
 
 use super::view::{OpenFile, Side, Target};
-use super::{accept, commands, convert, lenses};
+use super::{accept, commands, convert, drift, lenses};
 use crate::clones::{CopiedBlock, MethodFinding, Twin};
 use crate::java::{Insertion, LineSpan, suppress_lines, suppress_method};
 use crate::report::wording;
 
 /// The twins that get actions of their own. More would bury the actions of the Java server.
-const MAX_OFFERED: usize = 3;
+pub const MAX_OFFERED: usize = 3;
 
 pub fn actions(file: &OpenFile, params: &CodeActionParams) -> Vec<Value> {
     let is_wanted = |kind: &CodeActionKind| matches!(kind, CodeActionKind::QuickFix | CodeActionKind::Empty);
@@ -25,7 +27,9 @@ pub fn actions(file: &OpenFile, params: &CodeActionParams) -> Vec<Value> {
     });
     let block = lenses::blocks(file).find(|block| lines.contains(block.place.lines.start));
     let of_method = method.into_iter().flat_map(|(method, twins)| of_method(file, method, twins));
-    let all = of_method.chain(block.into_iter().flat_map(|block| of_block(file, block)));
+    let of_block = block.into_iter().flat_map(|block| of_block(file, block));
+    let all =
+        drift::actions(file, lines).into_iter().chain(of_hint(file, lines)).chain(of_method).chain(of_block);
     if file.view.capabilities.action_literals {
         all.map(|action| json!(action)).collect()
     } else {
@@ -44,6 +48,14 @@ fn of_method(file: &OpenFile, finding: &MethodFinding, twins: &[Twin]) -> Vec<Co
         actions.push(run(commands::accept_group(title, file.uri, view.name_range(finding.id).start)));
     }
     actions
+}
+
+fn of_hint(file: &OpenFile, lines: LineSpan) -> Option<CodeAction> {
+    let has_lens = |id| file.methods().any(|(method, twins)| Some(method.id) == id && !twins.is_empty());
+    let hint =
+        file.verdicts.hint.filter(|hint| lines.contains(hint.name[0].line) && !has_lens(hint.indexed))?;
+    let title = format!("Go to {}", wording::method(file.view.index(), hint.existing));
+    Some(run(commands::go_to_twin(title, &file.view.method(hint.existing).location())))
 }
 
 fn of_block(file: &OpenFile, block: &CopiedBlock) -> Vec<CodeAction> {
@@ -71,7 +83,7 @@ fn visits(file: &OpenFile, own: &Side, copies: impl Iterator<Item = (String, Tar
     copies.take(MAX_OFFERED).flat_map(visit).map(run).collect()
 }
 
-fn run(command: Command) -> CodeAction {
+pub fn run(command: Command) -> CodeAction {
     CodeAction { command: Some(command.clone()), ..action(command.title) }
 }
 
@@ -80,9 +92,12 @@ fn edit(file: &OpenFile, title: &str, insertions: Vec<Insertion>) -> CodeAction 
         let at = file.view.capabilities.encoding.position(file.lines().position(insertion.offset));
         TextEdit { range: Range { start: at, end: at }, new_text: insertion.text }
     };
-    let changes = [(file.uri.clone(), insertions.into_iter().map(edit).collect())];
-    let edit = WorkspaceEdit { changes: Some(changes.into()), ..WorkspaceEdit::default() };
-    CodeAction { edit: Some(edit), ..action(title.to_owned()) }
+    change(title.to_owned(), file.uri.clone(), insertions.into_iter().map(edit).collect())
+}
+
+pub fn change(title: String, uri: Uri, edits: Vec<TextEdit>) -> CodeAction {
+    let edit = WorkspaceEdit { changes: Some([(uri, edits)].into()), ..WorkspaceEdit::default() };
+    CodeAction { edit: Some(edit), ..action(title) }
 }
 
 fn action(title: String) -> CodeAction {

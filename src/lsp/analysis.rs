@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
+use super::past::Past;
 use crate::clones::{Detector, Findings};
 use crate::index::{Change, FileId, Index, SourceFile};
 use crate::workspace::{Project, Roots};
@@ -21,6 +22,7 @@ pub struct Analysis {
     /// Rises with every change that can alter a finding.
     revision: u64,
     methods: usize,
+    past: Past,
     buffers: FxHashMap<PathBuf, Buffer>,
     /// Changes on disk that are not indexed yet. None is a removal.
     pending: BTreeMap<PathBuf, Option<SourceFile>>,
@@ -36,8 +38,8 @@ struct Buffer {
 
 impl Analysis {
     pub fn new(roots: Arc<Roots>) -> Analysis {
-        let (buffers, pending) = Default::default();
-        Analysis { detector: roots.detector(), roots, revision: 0, methods: 0, buffers, pending }
+        let (past, buffers, pending) = Default::default();
+        Analysis { detector: roots.detector(), roots, revision: 0, methods: 0, past, buffers, pending }
     }
 
     pub fn roots(&self) -> &Arc<Roots> {
@@ -50,6 +52,20 @@ impl Analysis {
 
     pub fn index(&self) -> &Index {
         self.detector.index()
+    }
+
+    pub fn past(&self) -> &Past {
+        &self.past
+    }
+
+    /// Changes what "before" means, which alters no twin.
+    pub fn change_past(&mut self, change: impl FnOnce(&mut Past)) {
+        change(&mut self.past);
+        self.buffers.iter().for_each(|(path, buffer)| self.past.saw(path, &buffer.text));
+    }
+
+    pub fn opened(&mut self, path: &Path, text: &str) {
+        self.past.opened(path, text);
     }
 
     pub fn revision(&self) -> u64 {
@@ -134,12 +150,14 @@ impl Analysis {
             Some(Err(error)) => (None, Err(error)),
             source => (source.and_then(Result::ok), Ok(())),
         };
+        self.past.saw(path, &text);
         buffer.text = text;
         self.update(vec![(path.to_owned(), source)]);
         outcome
     }
 
     pub fn close_buffer(&mut self, path: &Path) {
+        self.past.closed(path);
         if let Some((path, buffer)) = self.buffers.remove_entry(path) {
             self.update(vec![(path, buffer.saved)]);
         }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use lsp_server::{RequestId, Response};
 use serde_json::{Map, Value, json};
 
+use super::past::Historian;
 use super::server::{Event, Server};
 use super::status::Topic;
 use crate::workspace::{Mirror, Overrides, Roots};
@@ -116,6 +117,16 @@ impl Server {
             self.mirror = Some(Mirror::start(Arc::clone(&roots), report)?);
             (self.generation, self.indexing) = (generation, true);
             self.status.begin_indexing();
+        }
+        match &self.historian {
+            Some(historian) => historian.configure(Arc::clone(&roots)),
+            None => {
+                let events = self.events.clone();
+                let historian =
+                    Historian::start(Arc::clone(&roots), move |news| _ = events.send(Event::Past(news)))?;
+                self.documents.values().for_each(|document| historian.open(document.path.clone()));
+                self.historian = Some(historian);
+            }
         }
         self.analysis.set_roots(roots);
         self.reread_documents();

@@ -7,6 +7,7 @@ use ropey::Rope;
 use serde::Deserialize;
 
 use super::convert::Encoding;
+use super::verdicts::Verdicts;
 use crate::clones::Findings;
 
 /// Not the protocol crate's type, which reads a change with a malformed range as a whole new text.
@@ -22,12 +23,15 @@ pub struct Document {
     pub text: Rope,
     /// When it was last opened or edited, on the server's count of such events.
     pub last_edit: u64,
+    /// The byte at which the last edit ended.
+    pub cursor: Option<u32>,
     /// Whether the analysis has yet to be given the text.
     pub unread: bool,
     /// Whether the text has changed since the findings were made.
     pub edited: bool,
     /// Their ids hold only while `revision` is that of the analysis.
     pub findings: Findings,
+    pub verdicts: Verdicts,
     pub revision: Option<u64>,
     pub diagnostics: Vec<Diagnostic>,
     /// What the editor shows, once it has asked.
@@ -41,9 +45,11 @@ impl Document {
             version,
             text: Rope::from_str(text),
             last_edit: now,
+            cursor: None,
             unread: true,
             edited: true,
             findings: Findings::default(),
+            verdicts: Verdicts::default(),
             revision: None,
             diagnostics: Vec::new(),
             lenses: None,
@@ -54,6 +60,9 @@ impl Document {
     pub fn edit(&mut self, change: ContentChange, encoding: Encoding) -> bool {
         (self.unread, self.edited) = (true, true);
         let Some(Range { start, end }) = change.range else {
+            let ends = self.text.chars_at(self.text.len_chars()).reversed().zip(change.text.chars().rev());
+            let kept: usize = ends.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum();
+            self.cursor = Some((change.text.len() - kept) as u32);
             self.text = Rope::from_str(&change.text);
             return true;
         };
@@ -61,6 +70,9 @@ impl Document {
         let [start, end] = [start.min(end), start.max(end)].map(|at| encoding.char_index(&self.text, at));
         self.text.remove(start..end);
         self.text.insert(start, &change.text);
+        // An editor that closes a brace puts the cursor before it.
+        let typed = change.text.trim_end_matches(|c: char| c.is_whitespace() || c == '}');
+        self.cursor = Some((self.text.char_to_byte(start) + typed.len()) as u32);
         fits
     }
 }

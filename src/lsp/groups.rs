@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::analysis::Analysis;
 use super::client::Client;
+use super::diverged::Diverged;
 use super::view::View;
 use crate::clones::{Entry, Findings, Fragment, Group, Survey};
 use crate::index::FileId;
@@ -21,6 +22,8 @@ const DEFAULT_LIMIT: usize = 200;
 pub struct Params {
     uri: Option<Uri>,
     limit: Option<usize>,
+    #[serde(default)]
+    diverged: bool,
 }
 
 #[derive(Default)]
@@ -29,6 +32,7 @@ pub struct Groups {
     /// The revision of the analysis that `work` belongs to.
     revision: u64,
     work: Work,
+    diverged: Diverged,
     /// The revision that the editor last got an answer for.
     answered: u64,
     /// Whether it has been told of a change since.
@@ -64,13 +68,17 @@ impl Groups {
     /// Does a slice of the work for the waiting requests, and says whether there were any.
     pub fn step(&mut self, view: &View, client: &Client, indexing: bool) -> bool {
         if std::mem::replace(&mut self.revision, view.analysis.revision()) != self.revision {
-            self.work = Work::NotStarted;
+            (self.work, self.diverged) = Default::default();
         }
         if self.waiting.is_empty() {
             return false;
         }
         if let Work::Done(survey) = &self.work {
-            let answer = answer(view, survey, &self.waiting[0].1, indexing);
+            let params = &self.waiting[0].1;
+            if params.diverged && self.diverged.step(view.analysis, survey) {
+                return true;
+            }
+            let answer = answer(view, survey, &self.diverged, params, indexing);
             client.respond(self.waiting.remove(0).0, Ok(answer));
             (self.answered, self.announced) = (self.revision, false);
         } else {
@@ -110,16 +118,20 @@ fn advance(work: Work, analysis: &Analysis) -> Work {
     }
 }
 
-fn answer(view: &View, survey: &Survey, params: &Params, indexing: bool) -> Value {
+fn answer(view: &View, survey: &Survey, diverged: &Diverged, params: &Params, indexing: bool) -> Value {
     let only = params.uri.as_ref().map(|uri| view.file_id(uri));
     let is_wanted = |file: FileId| only.is_none_or(|only| only == Some(file));
+    let limit = params.limit.unwrap_or(DEFAULT_LIMIT);
+    if params.diverged {
+        let (total, pairs) = diverged.listed(view, is_wanted, limit);
+        return json!({"version": 1, "indexing": indexing, "total": total, "entries": [], "fragments": [], "diverged": pairs});
+    }
     let entries: Vec<&Entry> =
         survey.entries.iter().filter(|entry| entry.files.iter().copied().any(is_wanted)).collect();
     let fragments = survey
         .fragments
         .iter()
         .filter(|fragment| fragment.places.iter().any(|place| is_wanted(place.method.file)));
-    let limit = params.limit.unwrap_or(DEFAULT_LIMIT);
     let mut answer = json!({"version": 1, "indexing": indexing, "total": entries.len()});
     answer["entries"] = entries.iter().take(limit).map(|own| entry(view, own, &survey.groups)).collect();
     answer["fragments"] = fragments.take(limit).map(|own| fragment(view, own)).collect();

@@ -12,16 +12,21 @@ mod commands;
 mod configuration;
 mod convert;
 mod diagnostics;
+mod diverged;
 mod document;
+mod drift;
 mod groups;
 mod hover;
 mod lenses;
 mod notifications;
+mod past;
 mod requests;
 mod server;
 mod status;
 mod transport;
 mod twins;
+mod typing;
+mod verdicts;
 mod view;
 
 use lsp_server::{ErrorCode, Message};
@@ -59,7 +64,7 @@ pub fn serve() -> i32 {
             Event::Message(Message::Notification(notification)) if notification.method == "exit" => break,
             Event::Malformed(reason) => client.reject_malformed(&reason),
             Event::Closed => break,
-            Event::Message(_) | Event::Disk(..) => {}
+            Event::Message(_) | Event::Disk(..) | Event::Past(_) => {}
         }
     }
     client.close();

@@ -52,6 +52,8 @@ impl Server {
         if item.language_id == LanguageKind::Java || is_java(&path) {
             self.forget(&item.uri);
             self.edits += 1;
+            self.analysis.opened(&path, &item.text);
+            self.historian.iter().for_each(|historian| historian.open(path.clone()));
             self.documents.insert(item.uri, Document::new(path, item.version, &item.text, self.edits));
             self.status.set_problem(Topic::Sync, None);
         }
@@ -89,7 +91,10 @@ impl Server {
         // Through a link, one file can be open under two names.
         match self.documents.values_mut().find(|other| other.path == closed.path) {
             Some(other) => other.unread = true,
-            None => self.analysis.close_buffer(&closed.path),
+            None => {
+                self.analysis.close_buffer(&closed.path);
+                self.historian.iter().for_each(|historian| historian.close(closed.path.clone()));
+            }
         }
         if !closed.diagnostics.is_empty() && !self.client.capabilities.pulls_diagnostics {
             let none = PublishDiagnosticsParams { uri: uri.clone(), version: None, diagnostics: Vec::new() };

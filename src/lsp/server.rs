@@ -18,9 +18,12 @@ use super::configuration::Configuration;
 use super::convert::Folder;
 use super::document::Document;
 use super::groups::Groups;
+use super::past::{Historian, News};
 use super::status::{Status, Topic};
+use super::verdicts::Verdicts;
 use super::view::View;
 use super::{diagnostics, lenses};
+use crate::index::Change;
 use crate::workspace::{DiskUpdate, Mirror};
 
 pub enum Event {
@@ -31,6 +34,7 @@ pub enum Event {
     Closed,
     /// From the mirror of some generation.
     Disk(u64, DiskUpdate),
+    Past(News),
 }
 
 pub struct Server {
@@ -43,6 +47,7 @@ pub struct Server {
     pub(super) edits: u64,
     pub(super) analysis: Analysis,
     pub(super) mirror: Option<Mirror>,
+    pub(super) historian: Option<Historian>,
     /// Counts the mirrors, so that the last words of a replaced one are ignored.
     pub(super) generation: u64,
     pub(super) indexing: bool,
@@ -81,6 +86,7 @@ impl Server {
             documents: FxHashMap::default(),
             edits: 0,
             mirror: None,
+            historian: None,
             generation: 0,
             indexing: true,
             requests: VecDeque::new(),
@@ -158,6 +164,7 @@ impl Server {
                 self.report_lost_message(&reason);
             }
             Event::Disk(generation, update) if generation == self.generation => self.receive_disk(update),
+            Event::Past(news) => self.receive_past(news),
             Event::Disk(..) | Event::Closed => {}
         }
     }
@@ -169,7 +176,7 @@ impl Server {
         for id in self.groups.abandon() {
             self.client.respond(id, Err(Failure::new(ErrorCode::RequestCanceled, "shutting down")));
         }
-        (self.shut_down, self.mirror, self.differences) = (true, None, None);
+        (self.shut_down, self.mirror, self.historian, self.differences) = (true, None, None, None);
     }
 
     fn report_lost_message(&mut self, reason: &str) {
@@ -187,13 +194,35 @@ impl Server {
                 self.reread_documents();
                 self.indexing = false;
             }
-            DiskUpdate::Changed(changes) => self.analysis.queue_disk_changes(changes),
+            DiskUpdate::Changed(changes) => {
+                let is_followed = |change: &Change| matches!(change, Change::Put(file) if self.analysis.past().follows(&file.path) && self.analysis.past().known().lists(&file.path));
+                if !changes.iter().all(is_followed) {
+                    self.historian.iter().for_each(Historian::files_changed);
+                }
+                self.analysis.queue_disk_changes(changes);
+            }
             DiskUpdate::RulesChanged => self.configure(),
             DiskUpdate::Skipped(file) => {
                 self.client.log(&format!("Skipped {}: {}", file.path.display(), file.reason))
             }
             DiskUpdate::Problem(problem) => self.status.set_problem(Topic::Disk, problem),
         }
+    }
+
+    fn receive_past(&mut self, news: News) {
+        match news {
+            News::Committed(files, known) => {
+                self.analysis.change_past(|past| past.set_committed(files, *known))
+            }
+            News::Baselines(baselines) => self.analysis.change_past(|past| past.set_baselines(baselines)),
+            News::ModelChanged => {
+                self.mirror = None;
+                return self.configure();
+            }
+            News::Problem(problem) => return self.status.set_problem(Topic::Past, problem),
+        }
+        // No revision is 0 once a buffer has been read.
+        self.documents.values_mut().for_each(|document| document.revision = document.revision.and(Some(0)));
     }
 
     pub(super) fn reread_documents(&mut self) {
@@ -253,7 +282,9 @@ impl Server {
         let (edited, is_first) = (std::mem::take(&mut document.edited), document.revision.is_none());
         // Cleared first, so that a panic leaves no stale ids behind.
         (document.revision, document.findings) = (Some(self.analysis.revision()), Default::default());
+        document.verdicts = Verdicts::default();
         document.findings = self.analysis.findings(&document.path);
+        document.verdicts = Verdicts::of(&self.analysis, document);
 
         let capabilities = self.client.capabilities;
         // After its own edit an editor asks for lenses by itself.
@@ -286,7 +317,7 @@ impl Server {
         if std::mem::take(&mut self.outdated_diagnostics) {
             self.client.request("workspace/diagnostic/refresh", ());
         }
-        if !self.indexing {
+        if !self.indexing && self.analysis.past().is_loaded() {
             self.status.end_indexing(&self.analysis);
             self.groups.announce(&self.analysis, &self.client);
         }

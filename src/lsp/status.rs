@@ -14,6 +14,8 @@ use crate::report::wording::counted;
 pub enum Topic {
     Settings,
     Disk,
+    /// Git, or a baseline.
+    Past,
     /// A message from the editor was lost or did not fit. Ends when a file is opened afresh.
     Sync,
     Internal,

@@ -10,6 +10,7 @@ use super::analysis::Analysis;
 use super::capabilities::Capabilities;
 use super::convert::{self, Folder};
 use super::document::Document;
+use super::verdicts::Verdicts;
 use crate::clones::{Findings, MethodFinding, Place, Twin};
 use crate::index::{FileId, Index, MethodId};
 use crate::java::{LineSpan, Lines};
@@ -87,7 +88,8 @@ impl<'a> View<'a> {
         self.index().file_id(&document.path)?;
         // Of two buffers on one file the last edited is indexed, and its places may not fit the other.
         let text = self.analysis.buffer_text(&document.path).filter(|&text| document.text == text)?;
-        Some(OpenFile { view: self, uri, findings: &document.findings, text, lines: OnceCell::new() })
+        let Document { findings, verdicts, .. } = document;
+        Some(OpenFile { view: self, uri, findings, verdicts, text, lines: OnceCell::new() })
     }
 }
 
@@ -95,6 +97,7 @@ pub struct OpenFile<'a> {
     pub view: View<'a>,
     pub uri: &'a Uri,
     pub findings: &'a Findings,
+    pub verdicts: &'a Verdicts,
     pub text: &'a str,
     lines: OnceCell<Lines<'a>>,
 }
@@ -114,10 +117,16 @@ impl<'a> OpenFile<'a> {
 
     /// The first line of a block of this file, without the white space around it.
     pub fn first_line(&self, place: &Place) -> Range {
-        let (lines, number) = (self.lines(), place.lines.start);
-        let line = lines.text(number).trim_end();
-        let [start, end] = [line.len() - line.trim_start().len(), line.len()]
-            .map(|column| lines.position(lines.start(number) + column as u32));
+        self.trimmed(LineSpan { end: place.lines.start, ..place.lines })
+    }
+
+    /// Some lines, without the white space around them.
+    pub fn trimmed(&self, span: LineSpan) -> Range {
+        let lines = self.lines();
+        let (first, last) = (lines.text(span.start), lines.text(span.end));
+        let [start, end] =
+            [(span.start, first.len() - first.trim_start().len()), (span.end, last.trim_end().len())]
+                .map(|(number, column)| lines.position(lines.start(number) + column as u32));
         self.view.capabilities.encoding.range(start, end)
     }
 }

@@ -99,7 +99,7 @@ fn duplications(report: &Report) -> Vec<Vec<Spot>> {
     }
     let mut duplications: Vec<Vec<Spot>> = Vec::new();
     let (mut by_family, mut told) = (FxHashMap::default(), FxHashSet::default());
-    for mut issue in issues(report) {
+    for mut issue in issues(report).into_iter().filter(|issue| issue.rule != super::issues::Rule::Drift) {
         let best = issue.copies.swap_remove(0);
         let family = family_of.get(&issue.spot).filter(|&family| family_of.get(&best) == Some(family));
         if family.is_none() && told.contains(&issue.spot) {

@@ -6,21 +6,24 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::spot::Spot;
 use super::{Report, printable, relative, wording};
 use crate::clones::{CopiedBlock, MethodFinding};
+use crate::java::LineSpan;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
     Clone,
     CopiedBlock,
+    Drift,
 }
 
 impl Rule {
-    pub const ALL: [Rule; 2] = [Rule::Clone, Rule::CopiedBlock];
+    pub const ALL: [Rule; 3] = [Rule::Clone, Rule::CopiedBlock, Rule::Drift];
 
     /// The code of its diagnostics in the editor.
     pub fn id(self) -> &'static str {
         match self {
             Rule::Clone => "clone",
             Rule::CopiedBlock => "copied-block",
+            Rule::Drift => "drift",
         }
     }
 
@@ -28,6 +31,7 @@ impl Rule {
         match self {
             Rule::Clone => "A method is a copy of another",
             Rule::CopiedBlock => "A block of statements is also in another place",
+            Rule::Drift => "A method was changed and its copy was not",
         }
     }
 }
@@ -63,7 +67,19 @@ pub fn issues(report: &Report) -> Vec<Issue> {
     };
     let methods = survey.methods.iter().filter(|finding| finding.diagnostic).map(of_method);
     let blocks = survey.blocks.iter().filter(|block| block.diagnostic).map(of_block);
-    let mut issues: Vec<Issue> = methods.chain(blocks).collect();
+    let drifts = report.drifted().map(|(method, change)| {
+        let copies = change
+            .twins
+            .iter()
+            .map(|twin| Spot::of_lines(twin.id, LineSpan { start: twin.line, end: twin.line }));
+        issue(
+            Rule::Drift,
+            Spot::of_lines(method, change.lines),
+            super::drift::message(index, change),
+            copies.collect(),
+        )
+    });
+    let mut issues: Vec<Issue> = methods.chain(blocks).chain(drifts).collect();
     issues.sort_by_key(|issue| (index.order(issue.spot.method), issue.spot.lines));
     let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
     for issue in &mut issues {

@@ -21,6 +21,8 @@ struct Document<'a> {
     entries: Vec<Entry<'a>>,
     hidden: HiddenCounts,
     fragments: Vec<Fragment<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drift: Option<serde_json::Value>,
     skipped: Vec<Skipped<'a>>,
 }
 
@@ -155,6 +157,7 @@ fn document<'a>(report: &'a Report) -> Document<'a> {
         entries: entries.collect(),
         hidden: survey.hidden,
         fragments: fragments.collect(),
+        drift: report.new_since.as_ref().map(|_| super::drift::json(report)),
         skipped: skipped.collect(),
     }
 }

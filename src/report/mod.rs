@@ -2,6 +2,8 @@
 
 pub mod comparison;
 pub mod cpd;
+pub mod diverged;
+pub mod drift;
 pub mod gitlab;
 pub mod html;
 mod issues;
@@ -17,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use crate::clones::{Group, Survey};
+use crate::clones::{Drift, Group, Survey};
 use crate::index::{FileId, Index, MethodId};
 use crate::workspace::{Project, Skipped};
 use summary::Totals;
@@ -30,6 +32,8 @@ pub struct Report<'a> {
     pub skipped: &'a [Skipped],
     /// The baseline or revision, if the survey has only what is new since one.
     pub new_since: Option<String>,
+    /// With `--since`, the changes that close twins did not get.
+    pub drifts: Vec<Drift>,
     /// The folder that paths are relative to.
     base: PathBuf,
     paths: FxHashMap<FileId, String>,
@@ -45,7 +49,7 @@ impl<'a> Report<'a> {
     ) -> Report<'a> {
         let paths =
             index.files().into_iter().map(|file| (file, relative(&index.file(file).path, &base))).collect();
-        Report { project, index, survey, skipped, new_since: None, base, paths }
+        Report { project, index, survey, skipped, new_since: None, drifts: Vec::new(), base, paths }
     }
 
     /// A file's path from the working directory, with `/`.

@@ -19,6 +19,11 @@ impl Spot {
         Spot { method, lines: index.method(method).lines, block: None }
     }
 
+    /// Some lines of a method, which is otherwise taken as a whole.
+    pub fn of_lines(method: MethodId, lines: LineSpan) -> Spot {
+        Spot { method, lines, block: None }
+    }
+
     pub fn of_block(place: &Place) -> Spot {
         Spot { method: place.method, lines: place.lines, block: Some(place.tokens.clone()) }
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 
-use super::issues::issues;
+use super::issues::{Rule, issues};
 use super::wording::{self, counted};
 use super::{Report, centre_first, printable};
 use crate::clones::{Difference, Entry, Excerpt, Fragment, Group};
@@ -30,13 +30,15 @@ pub fn write(out: &mut dyn Write, report: &Report, top: usize) -> Result<()> {
     }
     if report.new_since.is_some() {
         write_new(out, report, top)?;
+        super::drift::write_text(out, report)?;
     }
     write_summary(out, report, top)
 }
 
 /// A group shows old and new copies alike. These lines name the new ones, as a compiler would.
 fn write_new(out: &mut dyn Write, report: &Report, top: usize) -> Result<()> {
-    let issues = issues(report);
+    let mut issues = issues(report);
+    issues.retain(|issue| issue.rule != Rule::Drift);
     for issue in issues.iter().take(top) {
         let path = printable(report.path(issue.spot.method.file));
         writeln!(out, "{PLACE}{path}:{}{PLACE:#}: new: {}", issue.spot.lines.start, issue.message)?;
@@ -144,6 +146,9 @@ fn write_summary(out: &mut dyn Write, report: &Report, top: usize) -> Result<()>
     }
     if survey.entries.len() > top || survey.fragments.len() > top.div_ceil(4) {
         writeln!(out, "The largest are listed: --top N lists more, and --format json all.")?;
+    }
+    if let count @ 1.. = report.drifted().count() {
+        writeln!(out, "{TITLE}{} that a twin did not get.{TITLE:#}", counted(count, "change"))?;
     }
     if let Some(left_out) = report.left_out() {
         writeln!(out, "{left_out}")?;

@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::{Pattern, View, aligned};
 use crate::fragments::run_hash;
-use crate::java::Token;
+use crate::java::{Token, hash_symbols};
 
 /// Between equal statements, at most this many pairs of the others are compared.
 const MAX_STATEMENT_PAIRS: usize = 4096;
@@ -15,10 +15,16 @@ type Pairs = Vec<[usize; 2]>;
 
 /// Matches equal statements first, then similar ones, and tokens only within those, so that stray
 /// brackets cannot tie unrelated code together.
-pub fn align_statements(a: &[Token], b: &[Token]) -> Pairs {
+///
+/// Statements are equal to the letter in [`View::Raw`], and otherwise by their calls and their shape.
+pub fn align_statements(a: &[Token], b: &[Token], view: View) -> Pairs {
     let (a_statements, b_statements) = (statements(a), statements(b));
     let hashes = |tokens: &[Token], statements: &[Range<usize>]| -> Vec<u64> {
-        statements.iter().map(|statement| run_hash(&tokens[statement.clone()])).collect()
+        let hash = |statement: &[Token]| match view {
+            View::Raw => hash_symbols(0, statement.iter().map(|token| token.raw())),
+            _ => run_hash(statement),
+        };
+        statements.iter().map(|statement| hash(&tokens[statement.clone()])).collect()
     };
     let mut pairs = Vec::new();
     for step in capture_diff_slices(Algorithm::Myers, &hashes(a, &a_statements), &hashes(b, &b_statements)) {

@@ -3,12 +3,16 @@
 //! A workspace may come from anyone, and its git configuration can name programs. So only plumbing
 //! commands run, with hooks, filters, file monitors and every transport switched off.
 
+mod blame;
+
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
+
+pub use blame::LastChange;
 
 use super::MAX_FILE_BYTES;
 

@@ -49,13 +49,12 @@ impl Root {
     }
 
     fn reads_like(&self, other: &Root) -> bool {
-        let Settings { threshold, tests, overloads, generated, fragments, severity, ref accept, .. } =
-            *other.project.settings();
-        let (own, accept) = (self.project.settings().clone(), accept.clone());
-        self.folder == other.folder
-            && self.project.root() == other.project.root()
-            && Settings { threshold, tests, overloads, generated, fragments, severity, accept, ..own }
-                == *other.project.settings()
+        fn reading(root: &Root) -> impl PartialEq {
+            let Settings { include, exclude, min_tokens, model, encoding, .. } = root.project.settings();
+            (&root.folder, root.project.root(), include, exclude, min_tokens, model, encoding)
+        }
+        let [own, other] = [self, other].map(reading);
+        own == other
     }
 }
 

@@ -80,6 +80,18 @@ settings! {
     /// The severity of diagnostics in the editor.
     #[arg(skip)]
     severity: Severity = Severity::Auto;
+    /// In the editor, raise diagnostics only for clones that uncommitted work adds. The others keep their lens.
+    #[arg(skip)]
+    only_new: bool = false;
+    /// In the editor, say when a method that is being typed looks like the start of an existing one.
+    #[arg(skip)]
+    already_exists: bool = true;
+    /// Report a change to a method that its close twins did not get, in the editor and with `scan --since`.
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    drift: bool = true;
+    /// How similar, from 0 to 1, two copies must still be to be listed as diverged.
+    #[arg(long, value_name = "SHARE")]
+    diverged_similarity: f64 = 0.7;
     /// Groups of methods that are meant to be alike.
     #[arg(skip)]
     accept: Vec<Acceptance> = Vec::new();
@@ -136,6 +148,11 @@ impl Settings {
             (0.0..=1.0).contains(&self.threshold),
             "threshold must be from 0 to 1, not {}",
             self.threshold
+        );
+        ensure!(
+            (0.0..=1.0).contains(&self.diverged_similarity),
+            "diverged-similarity must be from 0 to 1, not {}",
+            self.diverged_similarity
         );
         ensure!(self.min_tokens >= 10, "min-tokens must be at least 10, not {}", self.min_tokens);
         Ok(())

@@ -6,23 +6,7 @@ use crate::java::{TOTAL, class, sharing_a_block};
 use crate::{Editor, Workspace};
 
 fn action(editor: &mut Editor, uri: &str, needle: &str, title: &str) -> Value {
-    let actions = editor.request_at("textDocument/codeAction", uri, needle);
-    let found = actions
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|action| action["title"].as_str().unwrap().starts_with(title));
-    found.unwrap_or_else(|| panic!("no {title} in {actions}")).clone()
-}
-
-/// Applies an action's insertions to a buffer in ASCII.
-fn apply(editor: &mut Editor, uri: &str, action: &Value) {
-    for edit in action["edit"]["changes"][uri].as_array().unwrap().iter().rev() {
-        let [line, column] =
-            ["line", "character"].map(|key| edit["range"]["start"][key].as_u64().unwrap() as usize);
-        let offset = editor.text(uri).split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column;
-        editor.edit(uri, offset..offset, edit["newText"].as_str().unwrap());
-    }
+    editor.action(uri, needle, title).unwrap_or_else(|| panic!("no {title}"))
 }
 
 #[test]
@@ -80,7 +64,7 @@ fn marking_a_method_silences_both_copies_and_keeps_the_layout() {
     let mut editor = workspace.editor();
     let [a, b] = ["A.java", "B.java"].map(|path| workspace.open(&mut editor, path));
     let mark = action(&mut editor, &a, "total", "Mark");
-    apply(&mut editor, &a, &mark);
+    editor.apply(&a, &mark);
     assert_eq!(editor.text(&a), layout(class("A", &["    @SuppressWarnings(\"twinlens\")\n", TOTAL])));
     assert_eq!((editor.messages(&a).len(), editor.messages(&b).len(), editor.lenses(&a).len()), (0, 0, 0));
 }
@@ -93,7 +77,7 @@ fn marking_a_block_puts_comments_around_it() {
     let mut editor = workspace.editor();
     let a = workspace.open(&mut editor, "A.java");
     let mark = action(&mut editor, &a, "Canvas", "Mark");
-    apply(&mut editor, &a, &mark);
+    editor.apply(&a, &mark);
     assert!(editor.text(&a).contains("\n        // twinlens:off\n        Canvas canvas"));
     assert!(editor.text(&a).contains("font.ascent());\n        // twinlens:on\n        throw"));
     assert_eq!(editor.messages(&a), [""; 0]);

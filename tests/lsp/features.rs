@@ -139,3 +139,21 @@ fn a_change_of_the_groups_is_announced_once_between_requests() {
     assert_eq!(editor.request("twinlens/groups", json!({}))["total"], 0);
     assert!(editor.heard.iter().all(|message| message["method"] != "twinlens/groupsChanged"));
 }
+
+#[test]
+fn a_name_that_meets_another_in_one_of_its_uses_is_no_rename() {
+    let workspace = Workspace::with_twins();
+    let other = crate::java::TOTAL.replace("order", "sale").replace("max(sum, 0)", "max(FLOOR, 0)");
+    workspace.write_class(
+        "A.java",
+        &crate::java::TOTAL
+            .replace("sum += ", "count += ")
+            .replace("id(), sum", "id(), count")
+            .replace("max(sum", "max(count"),
+    );
+    workspace.write_class("B.java", &other.replace("sum += ", "tally += "));
+    let mut editor = workspace.editor();
+    let a = workspace.open(&mut editor, "A.java");
+    let hover = editor.request_at("textDocument/hover", &a, "total")["contents"]["value"].to_string();
+    assert!(hover.contains("order → sale") && !hover.contains("count →"), "{hover}");
+}

@@ -1,8 +1,11 @@
 //! The language server, through the real binary.
 
 mod actions;
+mod commits;
 mod diagnostics;
 mod disk;
+mod diverged;
+mod drift;
 mod editor;
 mod features;
 mod history;
@@ -10,6 +13,7 @@ mod java;
 mod oracle;
 mod settings;
 mod survival;
+mod typing;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -53,6 +57,31 @@ impl Workspace {
 
     fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    fn run(&self, program: &str, arguments: &[&str]) -> String {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.root);
+        command.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]);
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn git(&self, arguments: &[&str]) {
+        self.run(
+            "git",
+            &[&["-c", "user.name=Test", "-c", "user.email=test@example.com"], arguments].concat(),
+        );
+    }
+
+    /// Commits every file. The first commit makes the repository a real one.
+    fn commit(&self, subject: &str) {
+        if !self.root.join(".git/HEAD").exists() {
+            self.git(&["init", "--initial-branch=main"]);
+        }
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--message", subject]);
     }
 
     fn uri(&self, path: &str) -> String {
@@ -112,6 +141,39 @@ impl Editor {
     /// A request at the first place that reads `needle`.
     fn request_at(&mut self, method: &str, uri: &str, needle: &str) -> Value {
         self.request(method, self.at(uri, self.text(uri).find(needle).unwrap()))
+    }
+
+    /// Waits until a file's diagnostics are these, each a code and a severity.
+    fn until_rated(&mut self, uri: &str, wanted: &[(&str, u64)]) {
+        self.lenses(uri);
+        self.until(|editor| {
+            let all = editor.diagnostics.get(uri).into_iter().flatten();
+            all.map(|own| (own["code"].as_str().unwrap(), own["severity"].as_u64().unwrap()))
+                .eq(wanted.iter().copied())
+        });
+    }
+
+    /// The code action at `needle` whose title starts so.
+    fn action(&mut self, uri: &str, needle: &str, title: &str) -> Option<Value> {
+        let actions = self.request_at("textDocument/codeAction", uri, needle);
+        actions
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|action| action["title"].as_str().unwrap().starts_with(title))
+            .cloned()
+    }
+
+    /// Applies an action's edits to a buffer in ASCII.
+    fn apply(&mut self, uri: &str, action: &Value) {
+        for edit in action["edit"]["changes"][uri].as_array().unwrap().iter().rev() {
+            let [start, end] = ["start", "end"].map(|end| {
+                let [line, column] =
+                    ["line", "character"].map(|key| edit["range"][end][key].as_u64().unwrap() as usize);
+                self.text(uri).split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column
+            });
+            self.edit(uri, start..end, edit["newText"].as_str().unwrap());
+        }
     }
 
     fn warning(&mut self) -> String {

@@ -73,7 +73,9 @@ fn shown(diagnostics: &[Value]) -> Flagged {
                 line,
                 items(&diagnostic["relatedInformation"]).map(twin).collect(),
             )),
-            _ => flagged.blocks.push(line),
+            "copied-block" => flagged.blocks.push(line),
+            // Drift and the typing hint depend on what came before, which a plain scan does not know.
+            _ => {}
         }
     }
     flagged

@@ -47,6 +47,38 @@ scenarios['a lens with several twins asks which'] = function(nvim)
   nvim:is_at('cells(String')
 end
 
+scenarios['a method that is being typed is named before it is finished'] = function(nvim)
+  nvim:start('Invoice')
+  nvim:sees(WARNING)
+  nvim:move_to('public boolean isEmpty')
+  nvim:type('Opublic BigDecimal subtotal(BigDecimal taxRate) {<CR>BigDecimal sum = BigDecimal.ZERO;<CR>')
+  nvim:type('for (Item item : items) {<CR>')
+  nvim:type('BigDecimal amount = item.price().multiply(BigDecimal.valueOf(item.quantity()));<Esc>')
+  nvim:sees(WARNING, 'subtotal(', 'Looks like the start of Invoice.total (Invoice.java:11)')
+end
+
+scenarios['a change that the twin lacks is told, and made there too'] = function(nvim)
+  start_on_total(nvim)
+  nvim:command('%s/item.taxable()/& \\&\\& amount.signum() > 0/')
+  nvim:sees('amount.signum()', 'The same code in Quote.estimate (Quote.java:23) was not changed')
+  nvim:move_to('amount.signum')
+  nvim:type('gra')
+  nvim:choose('Make the same change in Quote.estimate')
+  nvim:sees_no('was not changed')
+  nvim:open('Quote')
+  nvim:sees('if (item.taxable() && cost.signum() > 0) {')
+end
+
+scenarios['the diverged copies lead to the lines that differ'] = function(nvim)
+  start_on_total(nvim)
+  nvim:command('%s/BigDecimal sum =/if (taxRate == null) return null; &/')
+  nvim:sees('was not changed')
+  nvim:command('Twinlens groups diverged file')
+  nvim:sees('1. Invoice.total has a check that Quote.estimate lacks', 'if (taxRate == null)', 'Quote.java|17|')
+  nvim:command('clast')
+  nvim:sees('Possible clone of Invoice.total')
+end
+
 scenarios['hover tells what differs'] = function(nvim)
   start_on_total(nvim)
   nvim:type('K')

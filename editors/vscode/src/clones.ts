@@ -22,6 +22,7 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private rows: Row[] = [];
   private limit = PAGE;
   private openFileOnly = false;
+  private divergedOnly = false;
   /** The last Java file to have the focus, so that opening a comparison does not empty the view. */
   private openFile?: vscode.Uri;
   private timer?: NodeJS.Timeout;
@@ -55,6 +56,13 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   filterByOpenFile(isOn: boolean): void {
     this.openFileOnly = isOn;
     void vscode.commands.executeCommand("setContext", "twinlens.openFileOnly", isOn);
+    this.schedule(0);
+  }
+
+  filterByDivergence(isOn: boolean): void {
+    this.divergedOnly = isOn;
+    void vscode.commands.executeCommand("setContext", "twinlens.divergedOnly", isOn);
+    void vscode.commands.executeCommand("twinlens.clones.focus");
     this.schedule(0);
   }
 
@@ -93,7 +101,7 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
 
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
-    const params: GroupsParams = { uri: file?.toString(), limit: this.limit };
+    const params: GroupsParams = { uri: file?.toString(), limit: this.limit, diverged: this.divergedOnly };
     try {
       const answer = client.sendRequest(groupsRequest, params, token);
       // A spinner after each edit would distract.
@@ -117,9 +125,11 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   }
 }
 
-function summary({ indexing, total, fragments }: Groups, file?: vscode.Uri): string | undefined {
+function summary({ indexing, total, fragments, diverged }: Groups, file?: vscode.Uri): string | undefined {
   const where = file ? ` in ${posix.basename(file.path)}` : "";
   if (indexing) return "Indexing…";
+  if (diverged && total === 0) return `No diverged copies${where}.`;
+  if (diverged) return `${counted(total, "diverged pair")}${where}, the likeliest faults first.`;
   if (total > 0) return `${counted(total, "group")}${where}, by removable lines.`;
   return fragments.length > 0 ? undefined : `No clones${where}.`;
 }

@@ -24,6 +24,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     "twinlens.showClones": () => vscode.commands.executeCommand("twinlens.clones.focus"),
     "twinlens.showOpenFile": () => clones.filterByOpenFile(true),
     "twinlens.showAllFiles": () => clones.filterByOpenFile(false),
+    "twinlens.showDiverged": () => clones.filterByDivergence(true),
+    "twinlens.showAllGroups": () => clones.filterByDivergence(false),
     "twinlens.showMore": () => clones.showMore(),
     "twinlens.restart": () => server.restart(),
     "twinlens.showLog": () => server.log.show(),

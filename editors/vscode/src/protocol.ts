@@ -43,9 +43,17 @@ export interface Fragment {
   places: Copies;
 }
 
+/** A copy's selection is the lines that differ, and its code is empty where it lacks them. */
+export interface Diverged {
+  title: string;
+  similarity: number;
+  copies: [Target & { code: string }, Target & { code: string }];
+}
+
 export interface GroupsParams {
   uri?: string;
   limit: number;
+  diverged: boolean;
 }
 
 export interface Groups {
@@ -53,6 +61,7 @@ export interface Groups {
   total: number;
   entries: Entry[];
   fragments: Fragment[];
+  diverged?: Diverged[];
 }
 
 export interface Status {

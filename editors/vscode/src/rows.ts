@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { className, counted, fileAndLine, methodName, pathAndLine, toLocation } from "./places";
-import type { Copies, Entry, Fragment, Group, Groups, Side, Target } from "./protocol";
+import type { Copies, Diverged, Entry, Fragment, Group, Groups, Side, Target } from "./protocol";
 
 export interface Row extends vscode.TreeItem {
   /** What the row stands for, whatever its rank and size. */
@@ -13,7 +13,7 @@ export interface Row extends vscode.TreeItem {
 }
 
 export function rowsOf(groups: Groups, limit: number): Row[] {
-  const rows = groups.entries.map(entryRow);
+  const rows = groups.diverged?.map(divergedRow) ?? groups.entries.map(entryRow);
   if (groups.total > rows.length) rows.push(moreRow());
   const blocks = groups.fragments.map(fragmentRow);
   if (blocks.length === limit) blocks.push(moreRow());
@@ -34,6 +34,16 @@ function entryRow(entry: Entry): Row {
   };
   const row = children[0] && children.length === 1 ? children[0] : whole;
   return entry.crossesModules ? { ...row, tooltip: `${row.tooltip}, across modules` } : row;
+}
+
+function divergedRow({ title, similarity, copies }: Diverged): Row {
+  const children = copies.map((copy) => ({
+    ...copyRow(copy),
+    description: copy.code || "lacks it",
+    pair: copies,
+  }));
+  const tooltip = `${title}\n${Math.round(similarity * 100)}% similar`;
+  return { key: title, label: title, tooltip, pair: copies, children };
 }
 
 function groupRow({ members, removableLines, likeness }: Group): Row {

@@ -10,6 +10,9 @@ M.filters = {
   all = function(params)
     params.limit = 2 ^ 31 - 1
   end,
+  diverged = function(params)
+    params.diverged = true
+  end,
   file = function(params)
     params.uri = vim.uri_from_bufnr(0)
   end,
@@ -17,7 +20,7 @@ M.filters = {
 
 --- A heading, which :cnext passes over, and then each copy.
 ---@param heading string
----@param copies twinlens.Target[]
+---@param copies (twinlens.Target|{ code: string? })[]
 local function section(heading, copies)
   local items = { { text = heading, valid = 0 } }
   for _, copy in ipairs(copies) do
@@ -28,7 +31,7 @@ local function section(heading, copies)
       module = vim.fs.basename(file),
       lnum = start.line + 1,
       col = start.character + 1,
-      text = copy.name,
+      text = (copy.code or '') ~= '' and ('%s: %s'):format(copy.name, copy.code) or copy.name,
     }
   end
   return items
@@ -47,6 +50,9 @@ local function items_of(answer)
         or title
       vim.list_extend(items, section(heading .. ', ' .. group.likeness, group.members))
     end
+  end
+  for rank, pair in ipairs(answer.diverged or {}) do
+    vim.list_extend(items, section(('%d. %s'):format(rank, pair.title), pair.copies))
   end
   for _, block in ipairs(answer.fragments) do
     vim.list_extend(
@@ -74,15 +80,13 @@ function M.list(words)
   server.request('twinlens/groups', function()
     return params
   end, function(answer)
-    local items = items_of(answer)
+    local items, listed = items_of(answer), #(answer.diverged or answer.entries)
     if answer.indexing then
       server.warn('still indexing, so the list is not complete')
     elseif #items == 0 then
-      vim.notify('twinlens: no clones')
-    elseif answer.total > #answer.entries then
-      vim.notify(
-        ('twinlens: the first %d of %d groups. Add "all" for the rest'):format(#answer.entries, answer.total)
-      )
+      vim.notify(answer.diverged and 'twinlens: no diverged copies' or 'twinlens: no clones')
+    elseif answer.total > listed then
+      vim.notify(('twinlens: the first %d of %d groups. Add "all" for the rest'):format(listed, answer.total))
     end
     vim.fn.setqflist({}, ' ', { title = 'Clones', items = items, quickfixtextfunc = lines_of })
     vim.cmd('botright cwindow')

@@ -1,0 +1,52 @@
+// Stopping a clone at birth, and keeping copies in step.
+
+import { INVOICE, QUOTE, session } from "./session";
+import { sees, seesNo, type Workbench } from "./workbench";
+
+const scenario = session();
+
+async function openInvoice(code: Workbench, line: number, column: number): Promise<void> {
+  await code.run("Problems: Focus on Problems View");
+  await code.open(INVOICE, line, column);
+  await sees(code.problem("Possible clone of Quote.estimate"));
+}
+
+scenario("a method is named while it is typed, with braces that close themselves", async (code) => {
+  await openInvoice(code, 25, 1);
+  for (const line of [
+    "public BigDecimal subtotal(BigDecimal taxRate) {",
+    "BigDecimal sum = BigDecimal.ZERO;",
+    "for (Item item : items) {",
+    "BigDecimal amount = item.price().multiply(BigDecimal.valueOf(item.quantity()));",
+  ]) {
+    // A suggestion would take the Enter.
+    await code.page.keyboard.press("Escape");
+    await code.page.keyboard.press("Enter");
+    await code.page.keyboard.type(line);
+  }
+  await sees(code.problem("Looks like the start of Invoice.total (Invoice.java:11)"));
+  await sees(code.problem("Possible clone of Quote.estimate"));
+});
+
+scenario("a change that the twin lacks is told, and made there too", async (code) => {
+  await openInvoice(code, 18, 31);
+  await code.page.keyboard.insertText(" && amount.signum() > 0");
+  await sees(code.problem("The same code in Quote.estimate (Quote.java:23) was not changed"));
+  await sees(code.squiggle("warning"));
+  await code.quickFix("Make the same change in Quote.estimate");
+  await seesNo(code.problem("was not changed"));
+  await code.open(QUOTE, 23);
+  await sees(code.line(/item\.taxable\(\).&&.cost\.signum\(\).>.0/));
+});
+
+scenario("the view lists the diverged copies, with the code that differs", async (code) => {
+  await openInvoice(code, 12, 9);
+  await code.page.keyboard.insertText("if (taxRate == null) return null; ");
+  await code.run("twinlens: Show Diverged Copies");
+  await code.row("Invoice.total has a check that Quote.estimate lacks").click();
+  await sees(code.row("if (taxRate == null) return null;"));
+  await code.row("Quote.java:17").click();
+  await sees(code.tab("Quote.java"));
+  await code.viewAction("Show All Groups").click();
+  await sees(code.sidebar("by removable lines"));
+});

@@ -1,0 +1,186 @@
+//! `scan --diverged`: copies that have drifted apart, with just the lines that differ.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::text::{FAINT, PLACE, TITLE};
+use super::wording::counted;
+use super::{Report, printable};
+use crate::clones::{Divergence, Excerpt, Sign, SignKind};
+use crate::index::Index;
+use crate::java::Lines;
+use crate::workspace::LastChange;
+
+const MAX_LINES: usize = 6;
+const MAX_CODE_CHARS: usize = 60;
+
+pub enum History {
+    Committed(LastChange),
+    Uncommitted,
+}
+
+pub struct Listed {
+    pub divergence: Divergence,
+    pub histories: [Option<History>; 2],
+}
+
+impl Listed {
+    /// Which copy changed after the other, if that is known.
+    fn changed_last(&self) -> Option<usize> {
+        let time = |history: &Option<History>| match history.as_ref()? {
+            History::Committed(change) => Some(change.time),
+            History::Uncommitted => Some(i64::MAX),
+        };
+        let [a, b] = [time(&self.histories[0])?, time(&self.histories[1])?];
+        (a != b).then_some(usize::from(b > a))
+    }
+}
+
+/// "A.parse has a check that B.parse lacks". `texts` are those of the two files.
+pub fn title(index: &Index, divergence: &Divergence, texts: [&str; 2]) -> String {
+    let (sign, methods) = (&divergence.signs[0], divergence.methods.map(|id| index.method(id)));
+    let mut names = methods.map(|method| method.signature.qualified_name());
+    if names[0] == names[1] {
+        names[1] = if divergence.methods[0].file == divergence.methods[1].file {
+            "its overload"
+        } else {
+            "its namesake"
+        };
+    }
+    let ([a, b], code) = (names, |side| code(index, divergence, sign, side, texts[side]));
+    match sign.kind {
+        SignKind::Check => format!("{a} has a check that {b} lacks"),
+        SignKind::Safeguard => format!("{a} has a safeguard that {b} lacks"),
+        SignKind::Call => format!("{a} makes a call that {b} does not"),
+        SignKind::Boundary => format!("{a} has `{}` where {b} has `{}`", code(0), code(1)),
+        SignKind::MissedRename { renamed } => {
+            let new = &texts[1][Excerpt::of(methods[1], texts[1]).lexemes()[renamed].bytes()];
+            format!(
+                "`{}` became `{new}` in {}, but for one place",
+                code(1),
+                methods[1].signature.qualified_name()
+            )
+        }
+    }
+}
+
+/// The start of one side of a sign, on one line.
+pub fn code(index: &Index, divergence: &Divergence, sign: &Sign, side: usize, text: &str) -> String {
+    let lexemes = Excerpt::of(index.method(divergence.methods[side]), text).lexemes();
+    let ([first, .., last] | [first @ last]) = &lexemes[sign.tokens[side].clone()] else {
+        return String::new();
+    };
+    let words: Vec<&str> = text[first.start as usize..last.end as usize].split_whitespace().collect();
+    let code = words.join(" ");
+    code.char_indices().nth(MAX_CODE_CHARS).map(|(end, _)| format!("{}…", &code[..end])).unwrap_or(code)
+}
+
+fn texts(report: &Report, divergence: &Divergence) -> Option<[String; 2]> {
+    Some([report.text(divergence.methods[0].file)?, report.text(divergence.methods[1].file)?])
+}
+
+pub fn write_text(out: &mut dyn Write, report: &Report, all: &[Listed], top: usize) -> Result<()> {
+    for (rank, listed) in (1..).zip(all.iter().take(top)) {
+        let divergence = &listed.divergence;
+        let Some(texts) = texts(report, divergence) else { continue };
+        let title = title(report.index, divergence, texts.each_ref().map(String::as_str));
+        writeln!(
+            out,
+            "{TITLE}{rank:>2}. {}{TITLE:#}, {}% similar",
+            printable(&title),
+            divergence.similarity.percent()
+        )?;
+        for (side, text) in texts.iter().enumerate() {
+            write_copy(out, report, listed, side, &Lines::new(text))?;
+        }
+        writeln!(out)?;
+    }
+    let scanned = report.totals().scanned();
+    match all.len() {
+        0 => writeln!(out, "{TITLE}No diverged copies{TITLE:#} in {scanned}.")?,
+        count => {
+            writeln!(out, "{TITLE}{} of diverged copies{TITLE:#} in {scanned}.", counted(count, "pair"))?
+        }
+    }
+    if all.len() > top {
+        writeln!(out, "The likeliest faults are listed: --top N lists more, and --format json all.")?;
+    }
+    Ok(())
+}
+
+fn write_copy(
+    out: &mut dyn Write,
+    report: &Report,
+    listed: &Listed,
+    side: usize,
+    lines: &Lines,
+) -> Result<()> {
+    let Divergence { methods, signs, .. } = &listed.divergence;
+    let (path, name) =
+        (report.path(methods[side].file), report.index.method(methods[side]).signature.as_str());
+    writeln!(
+        out,
+        "    {PLACE}{}:{}{PLACE:#}  {}",
+        printable(path),
+        signs[0].lines[side].start,
+        printable(name)
+    )?;
+    let own = signs.iter().filter(|sign| !sign.tokens[side].is_empty()).map(|sign| sign.lines[side]);
+    let mut numbers: Vec<u32> = own.flat_map(|span| (span.start..=span.end).take(MAX_LINES)).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let indent = |number: u32| lines.text(number).bytes().take_while(|byte| b" \t".contains(byte)).count();
+    numbers.retain(|&number| !lines.text(number).trim().is_empty());
+    let margin = numbers.iter().map(|&number| indent(number)).min().unwrap_or(0);
+    for number in numbers {
+        let code: String = lines.text(number)[margin..].replace('\t', "    ").chars().take(160).collect();
+        writeln!(out, "    {FAINT}{number:>6} |{FAINT:#} {}", printable(&code))?;
+    }
+    let changed = if listed.changed_last() == Some(side) { "the later change" } else { "last change" };
+    match &listed.histories[side] {
+        Some(History::Committed(LastChange { commit, subject, .. })) => {
+            writeln!(out, "      {FAINT}{changed}: {commit:.10} {}{FAINT:#}", printable(subject))?
+        }
+        Some(History::Uncommitted) => writeln!(out, "      {FAINT}{changed}: not committed{FAINT:#}")?,
+        None => {}
+    }
+    Ok(())
+}
+
+pub fn write_json(out: &mut dyn Write, report: &Report, all: &[Listed]) -> Result<()> {
+    let entry = |listed: &Listed| {
+        let divergence = &listed.divergence;
+        let texts = texts(report, divergence)?;
+        let copy = |side: usize| {
+            let (id, method) = (divergence.methods[side], report.index.method(divergence.methods[side]));
+            let last_change = match &listed.histories[side] {
+                Some(History::Committed(change)) => json!(change),
+                Some(History::Uncommitted) => json!({"commit": null}),
+                None => Value::Null,
+            };
+            json!({"path": report.path(id.file), "name": method.signature.as_str(), "start_line": method.lines.start,
+                   "end_line": method.lines.end, "last_change": last_change})
+        };
+        let sign = |sign: &Sign| {
+            let place = |side: usize| {
+                let code = code(report.index, divergence, sign, side, &texts[side]);
+                json!({"start_line": sign.lines[side].start, "end_line": sign.lines[side].end, "code": code})
+            };
+            json!({"kind": sign.kind.name(), "places": [place(0), place(1)]})
+        };
+        Some(json!({
+            "title": title(report.index, divergence, texts.each_ref().map(String::as_str)),
+            "similarity": divergence.similarity.share(),
+            "copies": [copy(0), copy(1)],
+            "changed_last": listed.changed_last(),
+            "differences": divergence.signs.iter().map(sign).collect::<Value>(),
+        }))
+    };
+    Ok(writeln!(
+        out,
+        "{}",
+        json!({"version": 1, "diverged": all.iter().filter_map(entry).collect::<Value>()})
+    )?)
+}

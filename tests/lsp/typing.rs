@@ -1,0 +1,91 @@
+//! "Looks like the start of…", while a method is typed key by key.
+
+use serde_json::json;
+
+use crate::java::{FETCH, TOTAL, UNQUOTE, class};
+use crate::{Editor, Workspace};
+
+const HINT: &str = "Looks like the start of Text.unquote (Text.java:2)";
+
+/// `New.java` has a gap between two methods with twins. Returns where that is.
+fn start(settings: serde_json::Value) -> (Workspace, Editor, String, usize) {
+    let workspace = Workspace::new();
+    workspace.write_class("Text.java", UNQUOTE);
+    workspace.write("Old.java", &class("Old", &[TOTAL, FETCH]));
+    workspace.write("New.java", &class("New", &[TOTAL, FETCH]));
+    let mut editor = workspace.editor_with(|params| params["initializationOptions"] = settings);
+    let new = workspace.open(&mut editor, "New.java");
+    let gap = editor.text(&new).find(FETCH).unwrap();
+    (workspace, editor, new, gap)
+}
+
+/// Types a text, and returns after each key what is said besides the two clones, which must stay.
+fn type_text(
+    editor: &mut Editor,
+    uri: &str,
+    mut at: usize,
+    text: &str,
+    closes_braces: bool,
+) -> Vec<Vec<String>> {
+    editor.edit(uri, at..at, "\n");
+    let press = |key: char| {
+        match key {
+            '{' if closes_braces => {
+                editor.edit(uri, at..at, "{\n    }");
+            }
+            '}' if closes_braces => editor.edit(uri, at..at + "\n    }".len(), "}"),
+            _ => editor.edit(uri, at..at, &key.to_string()),
+        }
+        at += 1;
+        let messages = editor.messages(uri).into_iter().map(str::to_owned);
+        let (old, other): (Vec<_>, Vec<_>) = messages.partition(|message| message.contains("clone of Old."));
+        assert_eq!(old.len(), 2, "{}", editor.text(uri));
+        other
+    };
+    text.chars().map(press).collect()
+}
+
+#[test]
+fn a_copy_is_named_early_and_steadily_until_it_is_a_clone() {
+    for closes_braces in [false, true] {
+        let (_workspace, mut editor, new, gap) = start(json!({}));
+        let mut said =
+            type_text(&mut editor, &new, gap, &UNQUOTE.replace("unquote", "unquoteText"), closes_braces);
+        assert_eq!(said[UNQUOTE.find("char next").unwrap()], [HINT], "{closes_braces}");
+        assert!(said.last().unwrap()[0].starts_with("Possible clone of Text.unquote"));
+        said.dedup();
+        let first = said.iter().position(|messages| !messages.is_empty()).unwrap();
+        assert!(said[first..].iter().all(|messages| messages.len() == 1), "{said:?}");
+    }
+}
+
+#[test]
+fn the_hint_is_on_the_name_leads_to_the_method_and_ends_with_an_edit_elsewhere() {
+    let (workspace, mut editor, new, gap) = start(json!({}));
+    let half = &UNQUOTE[..UNQUOTE.find("        while").unwrap()];
+    editor.edit(&new, gap..gap, &format!("{half}    }}\n"));
+    editor.until_rated(&new, &[("clone", 3), ("already-exists", 3), ("clone", 3)]);
+    let name = json!({"start": {"line": 13, "character": 11}, "end": {"line": 13, "character": 18}});
+    assert_eq!(editor.diagnostics[&new][1]["range"], name);
+    let visit = editor.action(&new, "unquote", "Go to Text.unquote").unwrap();
+    assert_eq!(visit["command"]["arguments"][0]["uri"], workspace.uri("Text.java"));
+    editor.edit(&new, 0..0, "// Orders.\n");
+    editor.until_rated(&new, &[("clone", 3), ("clone", 3)]);
+}
+
+#[test]
+fn other_code_old_methods_and_the_setting_raise_no_hint() {
+    let (_workspace, mut editor, new, gap) = start(json!({}));
+    let other = "    int depth(Node node) {\n        int most = 0;\n        for (Node child : node.children()) {\n            most = Math.max(most, depth(child));\n        }\n        return most + 1;\n    }";
+    assert!(type_text(&mut editor, &new, gap, other, true).iter().all(Vec::is_empty));
+
+    let half = &UNQUOTE[..UNQUOTE.find("        while").unwrap()];
+    let (workspace, mut editor, new, gap) = start(json!({"already-exists": false}));
+    assert!(type_text(&mut editor, &new, gap, half, false).iter().all(Vec::is_empty));
+
+    workspace.write_class("Short.java", &format!("{half}    }}\n"));
+    let mut editor = workspace.editor();
+    let short = workspace.open(&mut editor, "Short.java");
+    editor.replace(&short, "+ 1;", "+ 1 ;");
+    assert_eq!(editor.messages(&short), [""; 0]);
+}
