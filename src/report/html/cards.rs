@@ -17,7 +17,7 @@ use crate::similarity::CloneKind;
 
 /// So many cards can be read where scripts are blocked. The others' code is compressed until it is
 /// opened, which keeps the page of a large project small and quick.
-pub const UNPACKED: usize = 50;
+pub const UNPACKED: usize = 20;
 
 /// The copies of one card that are shown beside its first place. All of them are listed.
 const MAX_COMPARED: usize = 8;

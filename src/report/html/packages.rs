@@ -11,7 +11,7 @@ use crate::java::LineSpan;
 use crate::report::{Report, printable};
 
 /// More would be too small to read.
-const MAX_TILES: usize = 48;
+const MAX_TILES: usize = 36;
 
 /// The map's width and height in the style sheet, at its widest.
 const MAP: [f64; 2] = [1200.0, 280.0];
@@ -31,7 +31,7 @@ pub struct Package {
 pub struct Tile {
     /// Among the packages.
     pub package: usize,
-    /// Its name without the start that all have.
+    /// Its name without the start that all have, or in a small tile only the end of that.
     pub label: String,
     pub shade: usize,
     pub style: String,
@@ -91,11 +91,20 @@ pub fn tiles(packages: &[Package]) -> Vec<Tile> {
             [corner, size].map(|pair| [0, 1].map(|axis| 100.0 * pair[axis] / MAP[axis]));
         Tile {
             package: at,
-            // A long name may break after any dot.
-            label: packages[at].name[shared..].replace('.', ".\u{200b}"),
+            label: label(&packages[at].name[shared..], size),
             shade: SHADES.partition_point(|&share| share <= packages[at].percent()),
             style: format!("left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%"),
         }
     };
     largest.iter().zip(lay_out(&weights, Rectangle { corner: [0.0; 2], size: MAP })).map(tile).collect()
+}
+
+/// As many of a name's last parts as a tile has room for. A line may break after any dot.
+fn label(name: &str, [width, height]: [f64; 2]) -> String {
+    const AREA_OF_A_CHARACTER: f64 = 280.0;
+    let fits = |end: &&str| end.chars().count() as f64 * AREA_OF_A_CHARACTER <= width * height;
+    let ends: Vec<&str> =
+        [name].into_iter().chain(name.match_indices('.').map(|(dot, _)| &name[dot + 1..])).collect();
+    let end = ends.iter().copied().find(fits).unwrap_or(ends[ends.len() - 1]);
+    format!("{}{}", if end == name { "" } else { "…" }, end.replace('.', ".\u{200b}"))
 }
