@@ -51,6 +51,22 @@ fn branches_that_change_neighbouring_files_merge() {
 }
 
 #[test]
+fn files_added_at_the_same_place_merge_by_union() {
+    let folder = Folder::repository();
+    folder.write(".gitattributes", "known.json merge=union\n");
+    folder.run(WRITE);
+    folder.commit();
+    for name in ["Y", "Z"] {
+        folder.git(&format!("checkout -q -b {name} main"));
+        folder.class(name, WRAP);
+        folder.run(WRITE);
+        folder.commit();
+    }
+    folder.git("merge -q --no-edit Y");
+    assert!(folder.failing("", "--baseline known.json").is_empty());
+}
+
+#[test]
 fn a_damaged_newer_or_missing_one_is_a_clear_error() {
     let folder = Folder::repository();
     assert_refused(folder.run("scan --baseline known.json"), "no such baseline");
