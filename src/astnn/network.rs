@@ -120,8 +120,9 @@ impl Network {
             candle_core::bail!("the wrong number of tensors");
         }
         let tensor = |(part, values): (&Part, Vec<f32>)| {
-            Tensor::from_vec(values.clone(), values.len(), &Device::Cpu)?
-                .reshape(part.shape(widths, table_height))
+            // candle checks the number of values only when it reshapes them.
+            let count = values.len();
+            Tensor::from_vec(values, count, &Device::Cpu)?.reshape(part.shape(widths, table_height))
         };
         Part::ALL.iter().zip(values).map(tensor).collect::<Result<_>>().map(Network)
     }

@@ -69,7 +69,7 @@ impl Measured<'_> {
         let answer = json!({"version": 1, "score": rounded(calibration.score(distance)),
             "clone": calibration.is_clone(distance), "distance": rounded(distance),
             "threshold": rounded(calibration.threshold()), "margin": rounded(calibration.margin()),
-            "pairs": self.shown().map(describe).collect::<Vec<_>>()});
+            "by_method": self.likeness.is_by_method, "pairs": self.shown().map(describe).collect::<Vec<_>>()});
         Ok(writeln!(out, "{answer:#}")?)
     }
 
@@ -82,6 +82,12 @@ impl Measured<'_> {
             calibration.threshold(),
             calibration.margin()
         )?;
+        if self.likeness.is_by_method {
+            writeln!(
+                out,
+                "{FAINT}Too long to take whole, so this is the mean over paired methods.{FAINT:#}"
+            )?;
+        }
         for pair in self.shown() {
             write_places(out, &self.sides, pair.methods)?;
             writeln!(out, "distance {:.2}, score {:.2}", pair.distance, calibration.score(pair.distance))?;

@@ -5,6 +5,8 @@
 
 mod adam;
 mod examples;
+#[cfg(test)]
+mod gradients;
 mod loss;
 mod recipe;
 mod word2vec;

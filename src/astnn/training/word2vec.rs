@@ -10,7 +10,8 @@ use crate::astnn::Trees;
 use crate::astnn::ops::math::{add, row_mut, sigmoid};
 use crate::astnn::vocabulary::Vocabulary;
 
-/// A spelling in fewer groups would let the network learn those groups by heart.
+/// A spelling in fewer groups would let the network learn those groups by heart. A set of few
+/// groups asks for a third of them, or it would have no vocabulary at all.
 const MIN_GROUPS: usize = 6;
 /// The most spellings that one set of examples adds.
 const MAX_SPELLINGS: usize = 2500;
@@ -33,7 +34,9 @@ pub fn vocabulary(sets: &[Vec<(usize, &Trees)>]) -> Vocabulary {
         for (spelling, _) in spellings.filter(|&found| seen.insert(found)) {
             *counts.entry(spelling).or_default() += 1;
         }
-        let mut counts: Vec<_> = counts.into_iter().filter(|&(_, groups)| groups >= MIN_GROUPS).collect();
+        let groups: FxHashSet<usize> = set.iter().map(|&(group, _)| group).collect();
+        let least = MIN_GROUPS.min(groups.len() / 3);
+        let mut counts: Vec<_> = counts.into_iter().filter(|&(_, groups)| groups >= least).collect();
         counts.sort_by_key(|&(spelling, groups)| (Reverse(groups), spelling));
         chosen.extend(counts.into_iter().take(MAX_SPELLINGS).map(|(spelling, _)| spelling));
     }
