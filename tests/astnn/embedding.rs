@@ -55,7 +55,7 @@ fn assert_unit(embedding: &Embedding) {
 fn deep_and_wide_code_is_embedded() {
     let nested =
         |open: &str, close: &str| format!("void f() {{ {}g();{} }}", open.repeat(5000), close.repeat(5000));
-    let chain = format!("int f() {{ return {}1{}; }}", "g(".repeat(5000), ")".repeat(5000));
+    let chain = format!("int f() {{ return {}1{}; }}", "g(".repeat(1500), ")".repeat(1500));
     let table = format!("int[] f() {{ return new int[] {{ {} }}; }}", "7, ".repeat(70_000));
     embed(&[&nested("if (a) {", "}"), &nested("{", "}"), &chain, &table]).iter().for_each(assert_unit);
 }

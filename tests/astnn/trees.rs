@@ -50,6 +50,7 @@ fn texts_past_the_limits_or_with_no_code_are_refused() {
     for (text, reason) in [
         (" ".repeat(MAX_BYTES + 1), "too large"),
         (format!("void f() {{ {} }}", "g(1);".repeat(MAX_NODES / 2)), "too large"),
+        (format!("int f() {{ {} }}", "a < ".repeat(3000)), "in one statement"),
         (doubling, "too large"),
         (String::new(), "no statements"),
         ("// nothing\nclass A { }".to_owned(), "no statements"),

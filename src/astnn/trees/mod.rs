@@ -11,10 +11,15 @@ use anyhow::{Context, Result, ensure};
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::java::{Kind, lex};
+
 /// The longest text that is embedded.
 pub const MAX_BYTES: usize = 1 << 20;
 /// The most nodes in one text's statement trees: about 10,000 lines of code.
 pub const MAX_NODES: usize = 100_000;
+/// The most names and operators in one statement. tree-sitter takes memory that is quadratic in an
+/// ambiguous run such as `a < a < a`, and the clock cannot interrupt it there.
+const MAX_STATEMENT: usize = 5000;
 /// Recovering from errors can take tree-sitter quadratic time. Real Java needs a hundredth of this.
 const MAX_PARSING: Duration = Duration::from_secs(10);
 
@@ -90,6 +95,10 @@ impl Trees {
             "too large for the ASTNN, which reads up to {} MiB",
             MAX_BYTES >> 20
         );
+        ensure!(
+            longest_statement(text) <= MAX_STATEMENT,
+            "too large for the ASTNN, which reads up to {MAX_STATEMENT} names and operators in one statement"
+        );
         let deadline = Instant::now() + MAX_PARSING;
         let tree = syntax(text, deadline)?;
         if tree.root_node().has_error() {
@@ -123,6 +132,14 @@ impl Trees {
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
+}
+
+/// Tables of literals are long but never ambiguous, so their tokens do not count.
+fn longest_statement(text: &str) -> usize {
+    let counts = |kind: Kind| !kind.is_literal() && !matches!(kind, Kind::Comma | Kind::Minus);
+    let lexemes = lex(text).lexemes;
+    let statements = lexemes.split(|lexeme| lexeme.kind().ends_statement());
+    statements.map(|tokens| tokens.iter().filter(|lexeme| counts(lexeme.kind())).count()).max().unwrap_or(0)
 }
 
 fn syntax(text: &str, deadline: Instant) -> Result<Tree> {
