@@ -88,7 +88,9 @@ impl Detector {
 
     fn overloads_in(&self, file: FileId) -> Vec<[MethodId; 2]> {
         let name = |id: &MethodId| self.index.method(*id).signature.qualified_name();
-        let mut ids: Vec<MethodId> = self.index.methods_of(file).collect();
+        // Methods of anonymous classes share names without being overloads.
+        let is_named = |id: &MethodId| !self.index.method(*id).signature.owner().ends_with('}');
+        let mut ids: Vec<MethodId> = self.index.methods_of(file).filter(is_named).collect();
         ids.sort_by_key(name);
         let near = ids.iter().enumerate().flat_map(|(at, a)| {
             ids[at + 1..]

@@ -88,8 +88,18 @@ impl<'a> Addition<'a> {
             }
             () => return None,
         };
+        // What one copy refuses as an argument, the other is handed too.
+        let is_refusal = kind == SignKind::Check
+            && weight >= 3.0
+            && self.tokens().iter().any(|name| self.is_parameter(name));
+        let weight = if is_refusal { 1.25 * weight } else { weight };
         let brevity = (30.0 / self.range.len() as f32).min(1.0);
         Some((kind, weight * brevity * if self.needs_more_than_the_other_has() { 0.25 } else { 1.0 }))
+    }
+
+    fn is_parameter(&self, name: &Token) -> bool {
+        let mut header = self.own.iter().take_while(|token| token.kind != Kind::OpenBrace);
+        name.kind == Kind::Name && header.any(|token| token == name)
     }
 
     fn is_statement(&self) -> bool {
@@ -100,9 +110,8 @@ impl<'a> Addition<'a> {
     /// One more of a row of like calls is data. A call that is only handed a parameter is often its check.
     fn call_weight(&self) -> f32 {
         let first_call = self.tokens().iter().find(|token| token.kind == Kind::Call);
-        let header = self.own.iter().position(|token| token.kind == Kind::OpenBrace).unwrap_or(0);
         let checks_parameter = matches!(self.tokens(), [call, _, name, ..] | [_, _, call, _, name, ..]
-            if call.kind == Kind::Call && name.kind == Kind::Name && self.own[..header].contains(name));
+            if call.kind == Kind::Call && self.is_parameter(name));
         match () {
             () if first_call.is_some_and(|call| self.other.contains(call)) => 0.7,
             () if checks_parameter && self.range.len() <= 9 => 2.6,

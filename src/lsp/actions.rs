@@ -2,7 +2,8 @@
 //! They offer all that a lens does, since Helix shows no lenses.
 
 use gen_lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, Command, Range, TextEdit, Uri, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Command, Range, TextEdit, Uri,
+    WorkspaceEdit,
 };
 use serde_json::{Value, json};
 
@@ -30,6 +31,7 @@ pub fn actions(file: &OpenFile, params: &CodeActionParams) -> Vec<Value> {
     let of_block = block.into_iter().flat_map(|block| of_block(file, block));
     let all =
         drift::actions(file, lines).into_iter().chain(of_hint(file, lines)).chain(of_method).chain(of_block);
+    let all = all.chain(same_job(file, params));
     if file.view.capabilities.action_literals {
         all.map(|action| json!(action)).collect()
     } else {
@@ -50,8 +52,18 @@ fn of_method(file: &OpenFile, finding: &MethodFinding, twins: &[Twin]) -> Vec<Co
     actions
 }
 
+/// Only for a user who asks, or every method would have a light bulb.
+fn same_job(file: &OpenFile, params: &CodeActionParams) -> Option<CodeAction> {
+    let java = &file.view.index().file(file.view.file_id(file.uri)?).java;
+    let line = convert::lines_of(params.range).start;
+    let is_asked = params.context.trigger_kind == Some(CodeActionTriggerKind::Invoked);
+    java.method_at(line).filter(|&at| is_asked && line <= java.methods[at].name_start.line)?;
+    let title = "Find methods that do the same job".to_owned();
+    Some(run(commands::same_job(title, file.view.capabilities, file.uri, params.range.start)))
+}
+
 fn of_hint(file: &OpenFile, lines: LineSpan) -> Option<CodeAction> {
-    let has_lens = |id| file.methods().any(|(method, twins)| Some(method.id) == id && !twins.is_empty());
+    let has_lens = |id| file.methods().any(|(method, _)| Some(method.id) == id);
     let hint =
         file.verdicts.hint.filter(|hint| lines.contains(hint.name[0].line) && !has_lens(hint.indexed))?;
     let title = format!("Go to {}", wording::method(file.view.index(), hint.existing));

@@ -20,6 +20,7 @@ pub struct Capabilities {
     pub registers_configuration: bool,
     pub shows_twins: bool,
     pub compares: bool,
+    pub shows_same_job: bool,
     pub status: bool,
 }
 
@@ -48,6 +49,7 @@ impl Capabilities {
             registers_configuration: is_set("/workspace/didChangeConfiguration/dynamicRegistration"),
             shows_twins: lists("/experimental/twinlens/commands", commands::SHOW_TWINS),
             compares: lists("/experimental/twinlens/commands", commands::COMPARE),
+            shows_same_job: lists("/experimental/twinlens/commands", commands::SHOW_SAME_JOB),
             status: is_set("/experimental/twinlens/status"),
         }
     }

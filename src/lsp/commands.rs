@@ -18,11 +18,14 @@ use crate::report::printable;
 /// Run by an editor that lists them in its capabilities.
 pub const SHOW_TWINS: &str = "twinlens.showTwins";
 pub const COMPARE: &str = "twinlens.compare";
+pub const SHOW_SAME_JOB: &str = "twinlens.showSameJob";
 
+/// Answered once its search ends.
+pub const FIND_SAME_JOB: &str = "twinlens.findSameJob";
 const GO_TO_TWIN: &str = "twinlens.goToTwin";
 const SHOW_DIFFERENCE: &str = "twinlens.showDifference";
 const ACCEPT_GROUP: &str = "twinlens.acceptGroup";
-pub const SERVER_COMMANDS: [&str; 3] = [GO_TO_TWIN, SHOW_DIFFERENCE, ACCEPT_GROUP];
+pub const SERVER_COMMANDS: [&str; 4] = [GO_TO_TWIN, SHOW_DIFFERENCE, ACCEPT_GROUP, FIND_SAME_JOB];
 
 pub fn show_twins(title: String, uri: &Uri, position: Position, twins: &[Location]) -> Command {
     command(title, SHOW_TWINS, vec![json!(uri), json!(position), json!(twins)])
@@ -42,6 +45,11 @@ pub fn compare(title: String, client: &Capabilities, sides: [&Side; 2]) -> Comma
 
 pub fn accept_group(title: String, uri: &Uri, name: Position) -> Command {
     command(title, ACCEPT_GROUP, vec![json!(uri), json!(name)])
+}
+
+pub fn same_job(title: String, client: &Capabilities, uri: &Uri, position: Position) -> Command {
+    let name = if client.shows_same_job { SHOW_SAME_JOB } else { FIND_SAME_JOB };
+    command(title, name, vec![json!(uri), json!(position)])
 }
 
 fn command(title: String, name: &str, arguments: Vec<Value>) -> Command {

@@ -15,12 +15,14 @@ mod diagnostics;
 mod diverged;
 mod document;
 mod drift;
+mod embeddings;
 mod groups;
 mod hover;
 mod lenses;
 mod notifications;
 mod past;
 mod requests;
+mod same_job;
 mod server;
 mod status;
 mod transport;
@@ -64,7 +66,7 @@ pub fn serve() -> i32 {
             Event::Message(Message::Notification(notification)) if notification.method == "exit" => break,
             Event::Malformed(reason) => client.reject_malformed(&reason),
             Event::Closed => break,
-            Event::Message(_) | Event::Disk(..) | Event::Past(_) => {}
+            Event::Message(_) | Event::Disk(..) | Event::Past(_) | Event::Search(..) => {}
         }
     }
     client.close();

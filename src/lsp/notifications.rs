@@ -37,6 +37,7 @@ impl Server {
             "textDocument/didClose" => self.closed(from_value(params)?),
             "workspace/didChangeConfiguration" => self.configuration_changed(&params["settings"]),
             "workspace/didChangeWorkspaceFolders" => self.folders_changed(from_value(params)?),
+            "window/workDoneProgress/cancel" => self.cancel_same_job(&params["token"]),
             "$/cancelRequest" => {
                 if let Some(id) = params.get_mut("id").and_then(|id| from_value(id.take()).ok()) {
                     self.cancel(id);

@@ -9,7 +9,7 @@ use serde_json::{Value, from_value, json};
 use super::client::{Answer, Failure};
 use super::server::Server;
 use super::view::OpenFile;
-use super::{actions, hover, lenses, twins};
+use super::{actions, commands, hover, lenses, twins};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +25,19 @@ impl Server {
                 Err(error) => Err(error.into()),
             }
         } else {
-            let answer = self.guarded(|server| server.route(&method, params));
+            let is_search =
+                method == "workspace/executeCommand" && params["command"] == commands::FIND_SAME_JOB;
+            let answer = self.guarded(|server| match is_search {
+                true => {
+                    let (uri, position) = from_value(params["arguments"].clone())?;
+                    server.find_same_job(id.clone(), &uri, position)?;
+                    Ok(Value::Null)
+                }
+                false => server.route(&method, params),
+            });
+            if is_search && matches!(answer, Some(Ok(_))) {
+                return;
+            }
             answer.unwrap_or_else(|| Err(Failure::new(ErrorCode::InternalError, "an internal error")))
         };
         self.client.respond(id, answer);
@@ -73,6 +85,7 @@ impl Server {
     }
 
     pub(super) fn cancel(&mut self, id: RequestId) {
+        self.cancel_same_job(&json!(id));
         let queued = self.requests.iter().position(|request| request.id == id);
         if queued.and_then(|at| self.requests.remove(at)).is_some() || self.groups.cancel(&id) {
             self.client.respond(id, Err(Failure::new(ErrorCode::RequestCanceled, "cancelled")));

@@ -17,8 +17,10 @@ use super::client::{Client, Failure};
 use super::configuration::Configuration;
 use super::convert::Folder;
 use super::document::Document;
+use super::embeddings::Searched;
 use super::groups::Groups;
 use super::past::{Historian, News};
+use super::same_job::SameJob;
 use super::status::{Status, Topic};
 use super::verdicts::Verdicts;
 use super::view::View;
@@ -35,6 +37,8 @@ pub enum Event {
     /// From the mirror of some generation.
     Disk(u64, DiskUpdate),
     Past(News),
+    /// From the search of some number for methods that do the same job.
+    Search(u64, Searched),
 }
 
 pub struct Server {
@@ -53,6 +57,7 @@ pub struct Server {
     pub(super) indexing: bool,
     pub(super) requests: VecDeque<Request>,
     pub(super) groups: Groups,
+    pub(super) same_job: SameJob,
     pub(super) status: Status,
     /// The last request to show a document, and its place in words.
     pub(super) showing: Option<(RequestId, String)>,
@@ -91,6 +96,7 @@ impl Server {
             indexing: true,
             requests: VecDeque::new(),
             groups: Groups::default(),
+            same_job: SameJob::default(),
             showing: None,
             differences: None,
             outdated_lenses: false,
@@ -164,6 +170,7 @@ impl Server {
                 self.report_lost_message(&reason);
             }
             Event::Disk(generation, update) if generation == self.generation => self.receive_disk(update),
+            Event::Search(count, searched) => self.receive_search(count, searched),
             Event::Past(news) => self.receive_past(news),
             Event::Disk(..) | Event::Closed => {}
         }
@@ -176,6 +183,7 @@ impl Server {
         for id in self.groups.abandon() {
             self.client.respond(id, Err(Failure::new(ErrorCode::RequestCanceled, "shutting down")));
         }
+        self.stop_same_job();
         (self.shut_down, self.mirror, self.historian, self.differences) = (true, None, None, None);
     }
 

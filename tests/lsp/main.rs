@@ -11,6 +11,7 @@ mod features;
 mod history;
 mod java;
 mod oracle;
+mod same_job;
 mod settings;
 mod survival;
 mod typing;

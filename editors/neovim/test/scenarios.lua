@@ -74,9 +74,24 @@ scenarios['the diverged copies lead to the lines that differ'] = function(nvim)
   nvim:command('%s/BigDecimal sum =/if (taxRate == null) return null; &/')
   nvim:sees('was not changed')
   nvim:command('Twinlens groups diverged file')
-  nvim:sees('1. Invoice.total has a check that Quote.estimate lacks', 'if (taxRate == null)', 'Quote.java|17|')
+  nvim:sees(
+    '1. Invoice.total has a check that Quote.estimate lacks',
+    'if (taxRate == null)',
+    'Quote.java|17|'
+  )
   nvim:command('clast')
   nvim:sees('Possible clone of Invoice.total')
+end
+
+scenarios['the methods that do the same job are listed, the nearest first'] = function(nvim)
+  start_on_total(nvim)
+  nvim:type('gra')
+  nvim:choose('Find methods that do the same job')
+  nvim:sees('Nearest to Invoice.total', 'Quote.estimate(BigDecimal), distance')
+  nvim:command('cnext')
+  nvim:is_at('estimate(')
+  nvim:command('Twinlens same-job')
+  nvim:sees('Nearest to Quote.estimate', 'Invoice.total(BigDecimal), distance')
 end
 
 scenarios['hover tells what differs'] = function(nvim)
@@ -152,7 +167,7 @@ end
 scenarios['mistakes get a plain message'] = function(nvim)
   start_on_total(nvim)
   nvim:command('Twinlens grops')
-  nvim:sees('Try compare, groups, twins')
+  nvim:sees('Try compare, groups, same-job, twins')
   nvim:command('Twinlens groups fil')
   nvim:sees('groups does not take "fil"')
   nvim:move_to('isEmpty')

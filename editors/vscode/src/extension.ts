@@ -1,10 +1,12 @@
 // The entry point: wires the server, the views and the commands together.
 
 import * as vscode from "vscode";
+import type { Position } from "vscode-languageclient/node";
 import { ClonesView } from "./clones";
 import { compare, provideExcerpts } from "./compare";
-import { COMPARE, SHOW_TWINS } from "./protocol";
+import { COMPARE, SHOW_SAME_JOB, SHOW_TWINS } from "./protocol";
 import type { Row } from "./rows";
+import { showSameJob } from "./same-job";
 import { Server } from "./server";
 import { showStatus } from "./status";
 import { compareAtCursor, peek, peekAtCursor } from "./twins";
@@ -18,6 +20,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const commands = {
     [SHOW_TWINS]: peek,
     [COMPARE]: compare,
+    [SHOW_SAME_JOB]: (uri?: string, position?: Position) => showSameJob(server, uri, position),
     "twinlens.peekTwins": () => peekAtCursor(server),
     "twinlens.compareAtCursor": () => compareAtCursor(server),
     "twinlens.compareCopy": (row?: Row) => row?.pair && compare(...row.pair),

@@ -64,6 +64,11 @@ export interface Groups {
   diverged?: Diverged[];
 }
 
+export interface SameJob {
+  name: string;
+  methods: (Target & { distance: number; likely: boolean })[];
+}
+
 export interface Status {
   state: "indexing" | "ready";
   files: number;
@@ -73,7 +78,9 @@ export interface Status {
 
 export const SHOW_TWINS = "twinlens.showTwins";
 export const COMPARE = "twinlens.compare";
-export const CAPABILITIES = { commands: [SHOW_TWINS, COMPARE], status: true };
+export const SHOW_SAME_JOB = "twinlens.showSameJob";
+export const FIND_SAME_JOB = "twinlens.findSameJob";
+export const CAPABILITIES = { commands: [SHOW_TWINS, COMPARE, SHOW_SAME_JOB], status: true };
 
 export const twinsRequest = new RequestType<TextDocumentPositionParams, Twins | null, void>("twinlens/twins");
 export const groupsRequest = new RequestType<GroupsParams, Groups, void>("twinlens/groups");

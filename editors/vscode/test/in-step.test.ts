@@ -50,3 +50,10 @@ scenario("the view lists the diverged copies, with the code that differs", async
   await code.viewAction("Show All Groups").click();
   await sees(code.sidebar("by removable lines"));
 });
+
+scenario("the methods that do the same job are listed", async (code) => {
+  await openInvoice(code, 11, 24);
+  await code.run("twinlens: Find Methods That Do the Same Job");
+  await code.choice(/Quote\.estimate.*likely the same job/).click();
+  await sees(code.tab("Quote.java"));
+});

@@ -1,6 +1,7 @@
 -- :Twinlens, its subcommands and their completion.
 
 local groups = require('twinlens.groups')
+local same_job = require('twinlens.same_job')
 local server = require('twinlens.server')
 local twins = require('twinlens.twins')
 
@@ -10,6 +11,7 @@ local M = {}
 local subcommands = {
   compare = { run = twins.compare_at_cursor, words = {} },
   groups = { run = groups.list, words = vim.tbl_keys(groups.filters) },
+  ['same-job'] = { run = same_job.run, words = { 'cancel' } },
   twins = { run = twins.visit_at_cursor, words = {} },
 }
 

@@ -21,7 +21,7 @@ M.filters = {
 --- A heading, which :cnext passes over, and then each copy.
 ---@param heading string
 ---@param copies (twinlens.Target|{ code: string? })[]
-local function section(heading, copies)
+function M.section(heading, copies)
   local items = { { text = heading, valid = 0 } }
   for _, copy in ipairs(copies) do
     local file, start = vim.uri_to_fname(copy.uri), copy.selectionRange.start
@@ -42,22 +42,22 @@ local function items_of(answer)
   for rank, entry in ipairs(answer.entries) do
     local title = ('%d. %s, %d removable lines'):format(rank, entry.title, entry.removableLines)
     if #entry.groups > 1 then
-      vim.list_extend(items, section(title, {}))
+      vim.list_extend(items, M.section(title, {}))
     end
     for _, group in ipairs(entry.groups) do
       local heading = #entry.groups > 1
           and ('  %d copies, %d removable lines'):format(#group.members, group.removableLines)
         or title
-      vim.list_extend(items, section(heading .. ', ' .. group.likeness, group.members))
+      vim.list_extend(items, M.section(heading .. ', ' .. group.likeness, group.members))
     end
   end
   for rank, pair in ipairs(answer.diverged or {}) do
-    vim.list_extend(items, section(('%d. %s'):format(rank, pair.title), pair.copies))
+    vim.list_extend(items, M.section(('%d. %s'):format(rank, pair.title), pair.copies))
   end
   for _, block in ipairs(answer.fragments) do
     vim.list_extend(
       items,
-      section(('A block of %d lines in %d places'):format(block.lines, #block.places), block.places)
+      M.section(('A block of %d lines in %d places'):format(block.lines, #block.places), block.places)
     )
   end
   return items
@@ -69,6 +69,11 @@ local function lines_of(view)
   return vim.tbl_map(function(item)
     return item.valid == 1 and ('    %s|%d| %s'):format(item.module, item.lnum, item.text) or item.text
   end, vim.list_slice(items, view.start_idx, view.end_idx))
+end
+
+function M.show(title, items)
+  vim.fn.setqflist({}, ' ', { title = title, items = items, quickfixtextfunc = lines_of })
+  vim.cmd('botright cwindow')
 end
 
 ---@param words string[]
@@ -88,8 +93,7 @@ function M.list(words)
     elseif answer.total > listed then
       vim.notify(('twinlens: the first %d of %d groups. Add "all" for the rest'):format(listed, answer.total))
     end
-    vim.fn.setqflist({}, ' ', { title = 'Clones', items = items, quickfixtextfunc = lines_of })
-    vim.cmd('botright cwindow')
+    M.show('Clones', items)
   end)
 end
 

@@ -19,6 +19,9 @@ local commands = {
     local client = assert(vim.lsp.get_client_by_id(context.client_id))
     require('twinlens.twins').visit(client, command.arguments[3])
   end,
+  ['twinlens.showSameJob'] = function(command)
+    require('twinlens.same_job').find(command.arguments)
+  end,
   ['twinlens.compare'] = function(command)
     require('twinlens.compare').open(command.arguments)
   end,
@@ -47,19 +50,25 @@ end
 ---@param method string
 ---@param params fun(client: vim.lsp.Client): table
 ---@param on_result fun(result: any, client: vim.lsp.Client)
+---@return fun()? cancel
 function M.request(method, params, on_result)
   local client = vim.lsp.get_clients({ name = 'twinlens', bufnr = 0 })[1]
     or vim.lsp.get_clients({ name = 'twinlens' })[1]
   if not client then
     return M.warn('the server is not running. Open a Java file, or see :checkhealth twinlens')
   end
-  client:request(method, params(client), function(failure, result)
+  local _, id = client:request(method, params(client), function(failure, result)
     if failure then
       M.warn(failure.message)
     else
       on_result(result, client)
     end
   end)
+  return function()
+    if id and client.requests[id] then
+      client:cancel_request(id)
+    end
+  end
 end
 
 return M
