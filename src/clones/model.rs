@@ -13,11 +13,14 @@ use crate::forest::{Forest, Probability};
 use crate::java::Code;
 use crate::similarity::{CloneKind, Comparison, FEATURE_NAMES, Similarity, Subject};
 
+/// The least that the built-in model gives a renamed copy: enough for a lens and a group.
+const RENAMED_COPY: f32 = 0.75;
+
 /// A forest over the features of [`crate::similarity`].
 #[derive(Clone)]
 pub struct Model {
     forest: Arc<Forest>,
-    /// Only of this model is it known which pairs it would surely reject.
+    /// Only of this model is it known which pairs it would reject, and which it would miss.
     is_shipped: bool,
 }
 
@@ -44,8 +47,9 @@ impl Model {
     }
 
     pub fn score(&self, comparison: &Comparison) -> Score {
+        let least = if self.is_shipped && comparison.is_renamed_copy { RENAMED_COPY } else { 0.0 };
         Score {
-            probability: self.forest.predict(&comparison.features),
+            probability: Probability(self.forest.predict(&comparison.features).0.max(least)),
             similarity: comparison.similarity,
             kind: comparison.kind,
             interest: Interest::of(comparison),

@@ -16,6 +16,8 @@ const BUDGET: usize = 1500;
 const CHECKED: usize = 24;
 /// The bounds. Each keeps 99% of the labelled clones of the training projects.
 const MIN_JACCARD: f32 = 0.25;
+/// Of the shingles' Jaccard plus half that of the words.
+const MIN_LIKENESS: f32 = 0.45;
 const MIN_LENGTH_PERCENT: usize = 30;
 /// Where the budget covers few of a method's shingles, it has a large family. Then this many more
 /// lists are read, each only around the method's own rank.
@@ -25,6 +27,8 @@ const WINDOW: usize = 32;
 const CROWD: usize = 200;
 /// One more than a search can meet. A position among them must fit in 12 bits.
 const MOST_MET: usize = BUDGET + WINDOWED_LISTS * WINDOW + 1;
+/// Few enough for a table of shingles to stay in the first-level cache.
+const SLOT_BITS: usize = 14;
 /// Entries read for each anchor of a method.
 const ANCHOR_WINDOW: usize = 12;
 
@@ -44,21 +48,19 @@ struct Scratch {
     hits: Vec<u32>,
     base: u32,
     met: Vec<EntryId>,
-    /// For each class: promise, tie-break and position in `met`, packed to sort as numbers.
-    ranked: [Vec<u64>; Role::COUNT],
-    shingles: Box<[bool; 1 << 16]>,
+    shingles: Box<[bool; 1 << SLOT_BITS]>,
 }
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> =
-        RefCell::new(Scratch { hits: Vec::new(), base: 0, met: Vec::new(), ranked: Default::default(), shingles: Box::new([false; 1 << 16]) });
+        RefCell::new(Scratch { hits: Vec::new(), base: 0, met: Vec::new(), shingles: Box::new([false; 1 << SLOT_BITS]) });
 }
 
 impl Scratch {
     /// Counts in how many lists each entry is, and notes in `met` those that are in enough.
     fn count_hits(&mut self, lists: &[&[EntryId]], entries: usize) {
         self.hits.resize(entries, 0);
-        self.met.resize(MOST_MET, 0);
+        self.met.clear();
         if self.base > u32::MAX - 2 * MOST_MET as u32 {
             self.hits.fill(0);
             self.base = 0;
@@ -66,16 +68,21 @@ impl Scratch {
         self.base += MOST_MET as u32;
         let postings: usize = lists.iter().map(|list| list.len()).sum();
         let enough = self.base + if postings > CROWD && lists.len() >= 6 { 2 } else { 1 };
-        let (hits, met, base, mut count) = (&mut self.hits[..], &mut self.met[..], self.base, 0);
-        for list in lists {
-            for &other in *list {
+        warm(lists);
+        let (hits, base) = (&mut self.hits[..], self.base);
+        for chunk in lists.iter().flat_map(|list| list.chunks(64)) {
+            // Noted as bits: a branch here is mispredicted, and a store that waits on the count stalls the loads.
+            let mut reached = 0u64;
+            for &other in chunk.iter().rev() {
                 let hits = &mut hits[other as usize];
                 *hits = base.max(*hits) + 1;
-                met[count] = other;
-                count += usize::from(*hits == enough);
+                reached = reached << 1 | u64::from(*hits == enough);
+            }
+            while reached != 0 {
+                self.met.push(chunk[reached.trailing_zeros() as usize]);
+                reached &= reached - 1;
             }
         }
-        self.met.truncate(count);
     }
 }
 
@@ -166,11 +173,10 @@ impl Index {
         let own = self.summaries[id as usize];
         let size = own.shingles as f32;
         let (unread, scale) = (size - read as f32, size / read as f32);
-        let Scratch { hits, base, met, ranked, .. } = scratch;
-        let mut lengths = [0; Role::COUNT];
-        ranked.iter_mut().for_each(|ranked| ranked.resize(MOST_MET, 0));
-        // No branch depends on the data, which would be mispredicted for every other entry.
-        for (at, &other) in met.iter().enumerate() {
+        let Scratch { hits, base, met, .. } = scratch;
+        let mut present = 0u8;
+        // Class, promise, tie-break and position in `met`, packed to sort as one number.
+        let key = |(at, &other): (usize, &EntryId)| {
             let hits = (hits[other as usize] - *base) as f32;
             let summary = self.summaries[other as usize];
             let other_size = summary.shingles as f32;
@@ -178,42 +184,50 @@ impl Index {
             let possible = (other != id)
                 & (share(hits + unread) * (1.0 + MIN_JACCARD) >= MIN_JACCARD * (size + other_size))
                 & lengths_compare(own.tokens as usize, summary.tokens as usize);
-            let promise = (jaccard(share(hits * scale), size, other_size) * 4095.0) as u32;
-            let class = classes[summary.role.number()] as usize % Role::COUNT;
-            ranked[class][lengths[class]] = u64::from(4095 - promise.min(4095)) << 52
+            let promise = (jaccard(share(hits * scale), size, other_size) * 511.0) as u32;
+            let class = classes[summary.role.number()];
+            present |= 1 << class;
+            let key = u64::from(class) << 61
+                | u64::from(511 - promise.min(511)) << 52
                 | tie_break(own.rank, summary.rank) << 12
                 | at as u64;
-            lengths[class] += usize::from(possible);
-        }
+            std::hint::select_unpredictable(possible, key, u64::MAX)
+        };
+        let mut keys: Vec<u64> = met.iter().enumerate().map(key).collect();
         let mut likely = Vec::with_capacity(2 * CHECKED);
         likely.push(id);
-        for (ranked, length) in ranked.iter_mut().zip(lengths) {
-            if length > CHECKED {
-                ranked[..length].select_nth_unstable(CHECKED);
+        for class in (0..8).filter(|class| present >> class & 1 == 1) {
+            let count = keys.len().min(CHECKED);
+            if keys.len() > CHECKED {
+                keys.select_nth_unstable(CHECKED);
             }
-            let best = &mut ranked[..length.min(CHECKED)];
-            best.sort_unstable();
-            likely.extend(best.iter().map(|&key| met[key as usize & 4095]));
+            keys[..count].sort_unstable();
+            let best = keys[..count].iter().take_while(|&&key| key >> 61 == class && key != u64::MAX);
+            likely.extend(best.map(|&key| met[key as usize & 4095]));
+            if present >> class > 1 {
+                keys.retain(|&key| key >> 61 > class);
+            }
         }
         likely
     }
 
-    /// Those within the Jaccard bound, by that Jaccard plus half the one of their words.
+    /// Those within the bounds, most alike first.
     fn within_bounds(&self, code: &Code, likely: &[EntryId], scratch: &mut Scratch) -> Vec<EntryId> {
-        // By 16 bits of each hash: a little too generous, which a bound may be.
-        let slot = |shingle: u32| shingle as usize >> 16;
+        // By some bits of each hash: a little too generous, which a bound may be.
+        let slot = |shingle: u32| shingle as usize >> (32 - SLOT_BITS);
         code.shingles().iter().for_each(|&shingle| scratch.shingles[slot(shingle)] = true);
         // Gathered first, so that the processor fetches them side by side.
         let codes: Vec<&Code> = likely.iter().map(|&other| &*self.entries[other as usize].code).collect();
         let shingles: Vec<&[u32]> = codes.iter().map(|code| code.shingles()).collect();
+        warm(&shingles);
         let (own, own_words) = (code.shingles().len(), code.words.count().max(1) as f32);
         let mut found = Vec::with_capacity(likely.len());
         for ((&id, other), theirs) in likely.iter().zip(codes).zip(shingles) {
             let shared = theirs.iter().filter(|&&shingle| scratch.shingles[slot(shingle)]).count();
             let likeness = jaccard(shared.min(own) as f32, own as f32, theirs.len() as f32);
-            if likeness >= MIN_JACCARD {
-                let words =
-                    jaccard(code.words.shared(&other.words) as f32, own_words, other.words.count() as f32);
+            let words =
+                jaccard(code.words.shared(&other.words) as f32, own_words, other.words.count() as f32);
+            if likeness >= MIN_JACCARD && likeness + words / 2.0 >= MIN_LIKENESS {
                 found.push((likeness + words / 2.0, id));
             }
         }
@@ -226,6 +240,13 @@ impl Index {
 /// The bounds that need no shingles: both are methods, and of comparable length.
 pub fn may_be_clones(a: &Code, b: &Code) -> bool {
     lengths_compare(a.body().len(), b.body().len()) && a.is_comparable() && b.is_comparable()
+}
+
+/// Reads a word from each cache line, so that the lines are fetched together and not one by one.
+fn warm(lists: &[&[u32]]) {
+    std::hint::black_box(
+        lists.iter().flat_map(|list| list.iter().step_by(16).take(4)).fold(0, |all, word| all ^ word),
+    );
 }
 
 fn lengths_compare(a: usize, b: usize) -> bool {

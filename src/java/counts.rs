@@ -1,7 +1,6 @@
 //! How much of each thing a run of tokens holds.
 
-use rustc_hash::FxHashSet;
-
+use super::symbol_set::SymbolSet;
 use super::token::{Kind, Token, TokenType};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,11 +29,11 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn add(&mut self, kind: Kind) {
-        self.calls += u32::from(kind == Kind::Call);
-        self.names += u32::from(kind == Kind::Name);
-        self.strings += u32::from(kind == Kind::Text);
-        self.numbers += u32::from(kind.is_number());
+    pub fn add(&mut self, kind: Kind, count: u32) {
+        self.calls += u32::from(kind == Kind::Call) * count;
+        self.names += u32::from(kind == Kind::Name) * count;
+        self.strings += u32::from(kind == Kind::Text) * count;
+        self.numbers += u32::from(kind.is_number()) * count;
     }
 }
 
@@ -46,14 +45,17 @@ pub fn is_work(kind: Kind) -> bool {
 impl Counts {
     pub fn of(tokens: &[Token]) -> Counts {
         let mut kinds = [0u32; Kind::COUNT];
-        let mut distinct = Vocabulary::default();
-        let mut seen = FxHashSet::with_capacity_and_hasher(tokens.len() / 2, Default::default());
+        let mut firsts = [0u32; Kind::COUNT];
+        let mut seen = SymbolSet::new(tokens.len());
         for token in tokens {
             kinds[token.kind as usize] += 1;
-            if token.kind.has_spelling() && seen.insert(token.raw()) {
-                distinct.add(token.kind);
-            }
+            firsts[token.kind as usize] += u32::from(seen.insert(token.raw() + 1));
         }
+        let mut distinct = Vocabulary::default();
+        Kind::ALL
+            .iter()
+            .filter(|kind| kind.has_spelling())
+            .for_each(|&kind| distinct.add(kind, firsts[kind as usize]));
         let sum = |wanted: &[Kind]| wanted.iter().map(|&kind| kinds[kind as usize]).sum::<u32>();
         let sum_if = |wanted: fn(Kind) -> bool| -> u32 {
             Kind::ALL.iter().filter(|&&kind| wanted(kind)).map(|&kind| kinds[kind as usize]).sum()

@@ -11,6 +11,7 @@ mod method;
 pub mod shingles;
 mod signature;
 mod suppress;
+mod symbol_set;
 mod token;
 mod word_set;
 
@@ -23,6 +24,7 @@ pub use lines::{LineSpan, Lines, Position};
 pub use method::Method;
 pub use signature::{Signature, words};
 pub use suppress::{Insertion, line_ending, suppress_lines, suppress_method};
+pub use symbol_set::SymbolSet;
 pub use token::{Kind, Token, TokenType};
 pub use word_set::WordSet;
 

@@ -1,5 +1,6 @@
 //! Call shingles: four consecutive tokens, with names and literals blanked but called names kept.
 
+use super::symbol_set::SymbolSet;
 use super::token::Token;
 
 pub const SHINGLE_TOKENS: usize = 4;
@@ -19,8 +20,11 @@ pub fn shingles(tokens: &[Token]) -> impl Iterator<Item = u32> {
 
 /// The shingles of `tokens` without repeats.
 pub fn distinct(tokens: &[Token]) -> Box<[u32]> {
-    let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(tokens.len(), Default::default());
-    let mut found = Vec::with_capacity(tokens.len());
-    found.extend(shingles(tokens).filter(|&shingle| seen.insert(shingle)));
-    found.as_slice().into()
+    let mut all: Vec<u32> = shingles(tokens).collect();
+    let (mut seen, mut kept) = (SymbolSet::new(all.len()), 0);
+    for at in 0..all.len() {
+        all[kept] = all[at];
+        kept += usize::from(seen.insert(all[at]));
+    }
+    all[..kept].into()
 }

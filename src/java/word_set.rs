@@ -12,7 +12,14 @@ impl WordSet {
     pub(super) fn of(text: &str, lexemes: &[Lexeme]) -> WordSet {
         // One byte for each bit, and one more to write to in the middle of a word, which saves a branch.
         let mut seen = [0u8; BITS + 1];
+        // Most names come several times.
+        let mut recent = [0; 256];
         for name in lexemes.iter().filter(|lexeme| lexeme.kind().is_name()) {
+            if std::mem::replace(&mut recent[name.token.raw() as usize >> 24], name.token.raw())
+                == name.token.raw()
+            {
+                continue;
+            }
             let name = &text.as_bytes()[name.bytes()];
             if name.contains(&b'\\') {
                 add_words(&mut seen, unescape(&String::from_utf8_lossy(name)).as_bytes());
@@ -30,8 +37,13 @@ impl WordSet {
     }
 
     pub fn shared(&self, other: &WordSet) -> u32 {
-        self.0.iter().zip(other.0).map(|(a, b)| (a & b).count_ones()).sum()
+        shared_bits(&self.0, &other.0)
     }
+}
+
+#[multiversion::multiversion(targets("x86_64+popcnt"))]
+fn shared_bits(a: &[u64; BITS / 64], b: &[u64; BITS / 64]) -> u32 {
+    a.iter().zip(b).map(|(a, b)| (a & b).count_ones()).sum()
 }
 
 fn add_words(seen: &mut [u8; BITS + 1], name: &[u8]) {

@@ -3,9 +3,9 @@
 mod alignment;
 mod features;
 mod pattern;
+mod renaming;
 mod toma;
 
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use alignment::align_statements;
@@ -14,7 +14,7 @@ use pattern::Overlap;
 pub use pattern::{Pattern, View};
 pub use toma::TomaMeasures;
 
-use crate::java::{Code, Counts, Token};
+use crate::java::{Code, Counts, SymbolSet, Token};
 
 /// Alignment is quadratic, so a longer method is aligned by this many tokens from its start.
 /// Its shingles are still compared in full.
@@ -83,6 +83,8 @@ pub struct Comparison {
     pub shared_shingles: u32,
     /// The branches and loops of the body that has fewer.
     pub decisions: u32,
+    /// Whether one is the other with its variables renamed throughout, and no idiom.
+    pub is_renamed_copy: bool,
 }
 
 /// One method, prepared for comparison with many.
@@ -90,7 +92,7 @@ pub struct Subject<'a> {
     code: &'a Code,
     types: Vec<u8>,
     pattern: Pattern,
-    shingles: FxHashSet<u32>,
+    shingles: SymbolSet,
 }
 
 /// The measurements that the features are worked out from.
@@ -103,12 +105,13 @@ struct Evidence<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(code: &'a Code) -> Subject<'a> {
-        let shingles = code.shingles().iter().copied().collect();
+        let mut shingles = SymbolSet::new(code.shingles().len());
+        code.shingles().iter().for_each(|&shingle| _ = shingles.insert(shingle));
         Subject { code, types: token_types(code), pattern: Pattern::new(aligned(code.body())), shingles }
     }
 
     pub fn shared_shingles(&self, other: &Code) -> u32 {
-        other.shingles().iter().filter(|&shingle| self.shingles.contains(shingle)).count() as u32
+        other.shingles().iter().filter(|&&shingle| self.shingles.contains(shingle)).count() as u32
     }
 
     pub fn compare(&self, other: &Code) -> Comparison {
@@ -148,6 +151,7 @@ impl<'a> Subject<'a> {
             verbatim: evidence.shingles(View::Raw).contained(),
             renamed: evidence.shingles(View::Calls).contained(),
             shared_shingles: evidence.shared_shingles,
+            is_renamed_copy: renaming::is_renamed_copy(self.code, other),
             decisions: evidence.counts.iter().map(|of| of.branches + of.loops).min().unwrap_or(0),
         }
     }

@@ -1,13 +1,13 @@
 //! One body as bit masks, to match other bodies against in four views at once.
 //!
 //! Bit `i` of a mask says that token `i` of the pattern equals a given token. Longest common
-//! subsequences (Hyyrö's recurrence) and shared shingles both follow from those masks, 64 tokens
+//! subsequences (Hyyrö's recurrence) and shared shingles both follow from those masks, 60 tokens
 //! to a word, with one view in each lane of a vector.
 
 use multiversion::multiversion;
-use rustc_hash::FxHashMap;
 
-use crate::java::{Kind, Token, Vocabulary, is_work};
+use crate::java::shingles::SHINGLE_TOKENS;
+use crate::java::{Kind, SymbolSet, Token, Vocabulary, is_work};
 
 /// The ways in which two tokens can be taken as equal.
 #[derive(Clone, Copy)]
@@ -24,11 +24,22 @@ pub enum View {
 
 type Lanes = [u64; 4];
 
+/// The tokens of one word. Below them are the three tokens before, so that no shingle spans two
+/// words, and above them a bit for the carry.
+const BLOCK: usize = 60;
+const CONTEXT: usize = SHINGLE_TOKENS - 1;
+const OWN_BITS: u64 = ((1 << BLOCK) - 1) << CONTEXT;
+/// A state of the subsequence in which nothing has matched. A carry into bit 0 runs up to the block.
+const UNMATCHED: u64 = u64::MAX >> 1;
+
 pub struct Pattern {
     length: usize,
-    /// The rows of the pattern's spellings. Any other token has the row of its kind.
-    spellings: FxHashMap<u32, u16>,
-    /// For each block of 64 tokens, one mask for each row.
+    spellings: SymbolSet,
+    /// For each slot of `spellings`, its row, or 0. A token without one has the row of its kind.
+    spelling_rows: Vec<u16>,
+    /// The kind of each row after those of the kinds.
+    kinds: Vec<Kind>,
+    /// For each block, one mask for each row.
     masks: Vec<Lanes>,
 }
 
@@ -43,21 +54,27 @@ pub struct Overlap {
 
 impl Pattern {
     pub fn new(body: &[Token]) -> Pattern {
-        let mut spellings = FxHashMap::with_capacity_and_hasher(body.len() / 2, Default::default());
+        let mut spellings = SymbolSet::new(body.len());
+        let mut spelling_rows = vec![0; spellings.slot_count()];
         let mut kinds = Vec::with_capacity(body.len() / 2);
-        let mut row_of = |token: &Token| match token.kind.has_spelling() {
-            true => *spellings.entry(token.raw()).or_insert_with(|| {
+        let mut row_of = |token: &Token| {
+            if !token.kind.has_spelling() {
+                return token.kind as u16;
+            }
+            let row = &mut spelling_rows[spellings.slot(token.raw())];
+            if spellings.insert(token.raw()) {
+                *row = (Kind::COUNT + kinds.len()) as u16;
                 kinds.push(token.kind);
-                (Kind::COUNT + kinds.len() - 1) as u16
-            }),
-            false => token.kind as u16,
+            }
+            *row
         };
         let rows: Vec<u16> = body.iter().map(&mut row_of).collect();
         let height = Kind::COUNT + kinds.len();
-        let mut masks = vec![Lanes::default(); height * body.len().div_ceil(64)];
-        for ((masks, rows), tokens) in masks.chunks_mut(height).zip(rows.chunks(64)).zip(body.chunks(64)) {
+        let mut masks = vec![Lanes::default(); height * body.len().div_ceil(BLOCK)];
+        for (block, masks) in masks.chunks_mut(height).enumerate() {
             let (mut blanks, mut calls) = ([0u64; Kind::COUNT], 0);
-            for (bit, (&row, token)) in rows.iter().zip(tokens).enumerate() {
+            for at in (block * BLOCK).saturating_sub(CONTEXT)..body.len().min((block + 1) * BLOCK) {
+                let (bit, row, token) = (at + CONTEXT - block * BLOCK, rows[at], body[at]);
                 masks[row as usize][View::Raw as usize] |= 1 << bit;
                 blanks[token.kind.blank() as usize] |= 1 << bit;
                 calls |= u64::from(token.kind == Kind::Call) << bit;
@@ -71,53 +88,49 @@ impl Pattern {
                 *lanes = [raw, blank, called, if is_work(kind) { raw } else { 0 }];
             }
         }
-        Pattern { length: body.len(), spellings, masks }
+        Pattern { length: body.len(), spellings, spelling_rows, kinds, masks }
     }
 
     fn height(&self) -> usize {
-        Kind::COUNT + self.spellings.len()
+        Kind::COUNT + self.kinds.len()
     }
 
     fn row(&self, token: Token) -> u16 {
-        let spelled = token.kind.has_spelling().then(|| self.spellings.get(&token.raw())).flatten();
-        spelled.copied().unwrap_or(token.kind as u16)
+        self.spelling_rows[self.spellings.slot(token.raw())].max(token.kind as u16)
     }
 
     pub fn overlap(&self, body: &[Token]) -> Overlap {
         let rows: Vec<u16> = body.iter().map(|&token| self.row(token)).collect();
         let mut overlap = sweep(&self.masks, self.height(), &rows);
-        let mut met = vec![None; self.height()];
-        for (&row, token) in rows.iter().zip(body) {
-            met[row as usize] = Some(token.kind);
+        let mut met = vec![false; self.height()];
+        rows.iter().for_each(|&row| met[row as usize] = true);
+        for (&kind, &met) in self.kinds.iter().zip(&met[Kind::COUNT..]) {
+            overlap.vocabulary.add(kind, u32::from(met));
         }
-        met[Kind::COUNT..].iter().flatten().for_each(|&kind| overlap.vocabulary.add(kind));
         overlap
     }
 
     /// The pairs (pattern token, body token) of a longest common subsequence, in order.
     pub fn align(&self, body: &[Token], view: View) -> Vec<(usize, usize)> {
         let rows: Vec<u16> = body.iter().map(|&token| self.row(token)).collect();
-        let mut carries = vec![false; body.len()];
-        let mut states = Vec::with_capacity(self.length.div_ceil(64) * body.len());
+        let mut carries = vec![0; body.len()];
+        let mut states = Vec::with_capacity(self.length.div_ceil(BLOCK) * body.len());
         for masks in self.masks.chunks(self.height()) {
-            let mut state = u64::MAX;
+            let mut state = UNMATCHED;
             for (&row, carry) in rows.iter().zip(&mut carries) {
-                let mask = masks[row as usize][view as usize];
-                let sum;
-                (sum, *carry) = state.carrying_add(state & mask, *carry);
-                state = sum | state & !mask;
+                (state, *carry) = advance(state, masks[row as usize][view as usize], *carry);
                 states.push(state);
             }
         }
-        let grows = |i: usize, j: usize| states[i / 64 * body.len() + j] >> (i % 64) & 1 == 0;
+        let has = |word: u64, i: usize| word >> (i % BLOCK + CONTEXT) & 1 == 1;
+        let grows = |i: usize, j: usize| !has(states[i / BLOCK * body.len() + j], i);
+        let matches = |i: usize, j: usize| {
+            has(self.masks[i / BLOCK * self.height() + rows[j] as usize][view as usize], i)
+        };
         let (mut i, mut j, mut pairs) = (self.length, body.len(), Vec::with_capacity(body.len()));
         while i > 0 && j > 0 {
             // Taking a match as soon as it is met keeps runs of matches together.
-            if self.masks[(i - 1) / 64 * self.height() + rows[j - 1] as usize][view as usize]
-                >> ((i - 1) % 64)
-                & 1
-                == 1
-            {
+            if matches(i - 1, j - 1) {
                 (i, j) = (i - 1, j - 1);
                 pairs.push((i, j));
             } else if grows(i - 1, j - 1) {
@@ -131,48 +144,46 @@ impl Pattern {
     }
 }
 
-/// What one token of the body hands from a block of the pattern to the next.
-#[derive(Clone, Copy, Default)]
-struct Column {
-    /// Bit 0 is the carry of the subsequence; bits 1 to 3, whether a run of that length ends the block.
-    carries: Lanes,
-    shingle_ends: Lanes,
+/// One token further in one block of the subsequence: the new state, and the carry to the next block.
+#[inline(always)]
+fn advance(state: u64, mask: u64, carry: u64) -> (u64, u64) {
+    let matched = state & mask & OWN_BITS;
+    let sum = state.wrapping_add(carry).wrapping_add(matched);
+    ((sum | (state ^ matched)) & UNMATCHED, sum >> 63)
 }
 
-#[multiversion(targets("x86_64+avx2+popcnt+bmi1"))]
+#[multiversion(targets("x86_64+avx2+popcnt"))]
 fn sweep(masks: &[Lanes], height: usize, rows: &[u16]) -> Overlap {
     let mut overlap = Overlap::default();
-    let mut columns = vec![Column::default(); rows.len()];
+    // For each token of the body: in bit 0 the carry, and above it where shingles that end with it match.
+    let mut columns = vec![Lanes::default(); rows.len()];
     for masks in masks.chunks(height) {
-        let mut state = [u64::MAX; 4];
-        // Where runs of one, two and three matches end, moved on by a token.
+        let mut state = [UNMATCHED; 4];
+        // Where runs of one, two and three matches end.
         let [mut ones, mut twos, mut threes, mut covered] = [Lanes::default(); 4];
         for (&row, column) in rows.iter().zip(&mut columns) {
-            let masks = masks[row as usize];
+            let (masks, mut lanes) = (masks[row as usize], *column);
             for lane in 0..4 {
-                let (mask, old, carries) = (masks[lane], state[lane], column.carries[lane]);
-                let matched = old & mask;
-                let sum = old.wrapping_add(matched).wrapping_add(carries & 1);
-                let carry = (matched | old & !sum) >> 63;
-                state[lane] = sum | old & !mask;
-                let (two, three, four) = (mask & ones[lane], mask & twos[lane], mask & threes[lane]);
+                let mask = masks[lane];
+                let carry;
+                (state[lane], carry) = advance(state[lane], mask, lanes[lane] & 1);
+                let four = mask & threes[lane] << 1;
+                (ones[lane], twos[lane], threes[lane]) =
+                    (mask, mask & ones[lane] << 1, mask & twos[lane] << 1);
                 covered[lane] |= four;
-                column.shingle_ends[lane] |= four;
-                column.carries[lane] = carry | (mask >> 63) << 1 | (two >> 63) << 2 | (three >> 63) << 3;
-                ones[lane] = mask << 1 | carries >> 1 & 1;
-                twos[lane] = two << 1 | carries >> 2 & 1;
-                threes[lane] = three << 1 | carries >> 3;
+                lanes[lane] = lanes[lane] & !1 | four | carry;
             }
+            *column = lanes;
         }
         for lane in 0..4 {
-            overlap.subsequence[lane] += state[lane].count_zeros();
+            overlap.subsequence[lane] += (!state[lane] & OWN_BITS).count_ones();
             overlap.shingles[lane][0] += covered[lane].count_ones();
         }
     }
+    let mut ends = Lanes::default();
     for column in &columns {
-        for lane in 0..4 {
-            overlap.shingles[lane][1] += u32::from(column.shingle_ends[lane] != 0);
-        }
+        ends = std::array::from_fn(|lane| ends[lane] + u64::from(column[lane] > 1));
     }
+    overlap.shingles.iter_mut().zip(ends).for_each(|(shingles, ends)| shingles[1] = ends as u32);
     overlap
 }
