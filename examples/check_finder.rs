@@ -1,5 +1,7 @@
 //! Compares the method finder with tree-sitter, byte for byte and in time, on folders of Java:
 //! `cargo run --release --example check_finder -- FOLDER...`
+//!
+//! With `--list` first, it prints the path and the lines of each body instead, as JSON.
 
 #[path = "../tests/core/oracle.rs"]
 mod oracle;
@@ -16,12 +18,20 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
 fn main() -> anyhow::Result<()> {
     let (mut methods, mut rejected, mut differing) = (0, 0, 0);
     let (mut ours, mut theirs) = (Duration::ZERO, Duration::ZERO);
-    for entry in std::env::args().skip(1).flat_map(ignore::Walk::new) {
+    let mut folders = std::env::args().skip(1).peekable();
+    let list = folders.next_if_eq("--list").is_some();
+    for entry in folders.flat_map(ignore::Walk::new) {
         let path = entry?.into_path();
         if path.extension().is_none_or(|extension| extension != "java") || !path.is_file() {
             continue;
         }
         let text = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
+        if list {
+            for method in twinlens::java::parse(&text, 0)?.methods {
+                println!("{}", serde_json::json!([path, method.line_of(0), method.lines.end]));
+            }
+            continue;
+        }
         let found = timed(&mut ours, || oracle::twinlens_methods(&text));
         let Some(expected) = timed(&mut theirs, || oracle::tree_sitter_methods(&text)) else {
             rejected += 1;
@@ -35,8 +45,8 @@ fn main() -> anyhow::Result<()> {
             println!("{}:{line}", path.display());
         }
     }
-    println!("{methods} methods; {differing} files differ; tree-sitter rejects {rejected} files");
-    println!("twinlens {ours:.2?}, tree-sitter {theirs:.2?}");
+    eprintln!("{methods} methods; {differing} files differ; tree-sitter rejects {rejected} files");
+    eprintln!("twinlens {ours:.2?}, tree-sitter {theirs:.2?}");
     anyhow::ensure!(differing == 0, "the finders disagree");
     Ok(())
 }

@@ -31,7 +31,7 @@ pub struct Place {
 pub struct CopiedBlock {
     pub place: Place,
     pub copies: Vec<Place>,
-    /// False where the method, or a longer block over these lines, has a diagnostic already.
+    /// False where it is weak, or where the method or a longer block over these lines has a diagnostic already.
     pub diagnostic: bool,
 }
 
@@ -81,7 +81,18 @@ impl Detector {
             }
         }
         blocks.sort_by_key(|block| (Reverse(block.place.tokens.len()), block.place.tokens.start));
-        blocks
+        // A repetitive stretch matches its copy at several offsets, and the longest says it all.
+        let mut kept: Vec<CopiedBlock> = Vec::new();
+        for block in blocks {
+            let says_it = |longer: &CopiedBlock| {
+                let has = |copy: &Place| longer.copies.iter().any(|known| known.method == copy.method);
+                mostly_in(&block.place.tokens, &longer.place.tokens) && block.copies.iter().all(has)
+            };
+            if !kept.iter().rev().take(64).any(says_it) {
+                kept.push(block);
+            }
+        }
+        kept
     }
 
     fn places_of(&self, own: MethodId, other: MethodId, run: &Run) -> Option<(Place, Place)> {

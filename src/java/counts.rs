@@ -43,6 +43,10 @@ pub fn is_work(kind: Kind) -> bool {
 }
 
 impl Counts {
+    pub fn decisions(&self) -> u32 {
+        self.branches + self.loops
+    }
+
     pub fn of(tokens: &[Token]) -> Counts {
         let mut kinds = [0u32; Kind::COUNT];
         let mut firsts = [0u32; Kind::COUNT];

@@ -90,7 +90,7 @@ impl Marks {
                         declaration.tokens.end - 1,
                     ));
                 }
-                Kind::Extends => self.test |= tokens.spelling(at + 1) == "TestCase",
+                Kind::Extends => self.test |= tokens.spelling(at + 1).ends_with("TestCase"),
                 _ => {}
             }
         }
@@ -170,6 +170,15 @@ impl Marks {
         let last = (first..tokens.lexemes.len()).find(ends).unwrap_or(tokens.lexemes.len() - 1);
         self.suppressed.push(span(tokens, lines, first, last));
     }
+}
+
+pub(super) fn imports_widgets(tokens: &Tokens) -> bool {
+    const TOOLKITS: [&str; 4] = ["javax.swing.", "javafx.scene.", "org.eclipse.swt.", "android.widget."];
+    let header = tokens.lexemes.iter().take_while(|lexeme| lexeme.kind() != Kind::OpenBrace);
+    let mut imports = header
+        .filter(|lexeme| lexeme.kind() == Kind::Import)
+        .map(|import| tokens.text[import.end as usize..].trim_start());
+    imports.any(|imported| TOOLKITS.iter().any(|toolkit| imported.starts_with(toolkit)))
 }
 
 fn span(tokens: &Tokens, lines: &Lines, first: usize, last: usize) -> LineSpan {

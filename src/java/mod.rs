@@ -54,6 +54,8 @@ pub struct JavaFile {
     pub lines: u32,
     /// Whether it has JUnit or TestNG tests.
     pub has_tests: bool,
+    /// Whether it imports a toolkit for user interfaces.
+    pub has_widgets: bool,
     /// The lines that marks in the source exempt.
     pub suppressed: Vec<LineSpan>,
     pub text_hash: u64,
@@ -93,6 +95,7 @@ pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, TooDeep> {
         package: package(&tokens),
         lines: lines.count(),
         has_tests: marks.test,
+        has_widgets: marks::imports_widgets(&tokens),
         suppressed: marks.suppressed,
         text_hash: xxh3_64(text.as_bytes()),
     })

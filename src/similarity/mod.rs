@@ -80,6 +80,8 @@ pub struct Comparison {
     /// The greater share of either body that the other has, to the letter and with names aside.
     pub verbatim: f32,
     pub renamed: f32,
+    /// The share of both that is the same to the letter and in order.
+    pub in_order: f32,
     pub shared_shingles: u32,
     /// The branches and loops of the body that has fewer.
     pub decisions: u32,
@@ -149,10 +151,11 @@ impl<'a> Subject<'a> {
             similarity: Similarity((share * 100.0 + 1e-4) as u8),
             kind: CloneKind::between(self.code.body(), other.body()),
             verbatim: evidence.shingles(View::Raw).contained(),
+            in_order: evidence.subsequence(View::Raw).ratio(),
             renamed: evidence.shingles(View::Calls).contained(),
             shared_shingles: evidence.shared_shingles,
             is_renamed_copy: renaming::is_renamed_copy(self.code, other),
-            decisions: evidence.counts.iter().map(|of| of.branches + of.loops).min().unwrap_or(0),
+            decisions: evidence.counts.iter().map(Counts::decisions).min().unwrap_or(0),
         }
     }
 }

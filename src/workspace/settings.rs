@@ -55,7 +55,7 @@ settings! {
     min_tokens: usize = 40;
     /// The probability, from 0 to 1, at which two methods count as clones.
     #[arg(long, value_name = "P")]
-    threshold: f64 = 0.5;
+    threshold: f64 = 0.55;
     /// A model made by `twinlens train`, in place of the built-in one.
     #[arg(long, value_name = "FILE")]
     model: String = String::new();

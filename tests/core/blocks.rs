@@ -83,3 +83,13 @@ fn twins_and_suppressed_blocks_are_no_fragments() {
     ]);
     assert!(found.survey.fragments.is_empty());
 }
+
+#[test]
+fn the_same_steps_on_other_data_get_no_diagnostic() {
+    let other = statements(TOTAL).replace("= 0", "= 1").replace("more than", "over");
+    let found = detect(&[
+        ("A.java", host("A", &filler(WRAP), &statements(TOTAL))),
+        ("B.java", host("B", &filler(FETCH), &other)),
+    ]);
+    assert_eq!((found.survey.fragments.len(), found.survey.diagnostic_count()), (1, 0));
+}

@@ -147,3 +147,41 @@ fn answers_do_not_depend_on_the_history_of_updates() {
         }
     }
 }
+
+#[test]
+fn a_copy_of_an_inner_method_is_the_twin_of_that_method() {
+    let outer = format!("\n    Object make() {{ return new Object() {{{TOTAL}}}; }}\n");
+    let found = detect(&[("A.java", class("A", &outer)), ("B.java", class("B", TOTAL))]);
+    assert_eq!(found.flagged(), ["A.{Object}.total", "B.total"]);
+}
+
+#[test]
+fn a_renamed_copy_needs_no_word_in_common() {
+    let mix = "long mix(long v, int n) { v ^= v >>> n; v *= 31L + n; v ^= v << 7; v += (v & 255) * n; return v ^ n; }";
+    let copy = mix.replace("mix", "stir").replace('v', "seed").replace(" n", " rounds");
+    assert_eq!(detect(&[("A.java", class("A", mix)), ("B.java", class("B", &copy))]).groups().len(), 1);
+}
+
+#[test]
+fn remembered_searches_follow_every_small_edit() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let project = project("");
+    let text = |random: &mut fastrand::Rng| {
+        let step = |_| format!("seen++; step{}();", random.u8(..12));
+        class("F", &TOTAL.replace("seen++;", &(0..3).map(step).collect::<String>()))
+    };
+    let mut texts: Vec<String> = (0..60).map(|_| text(&mut random)).collect();
+    let load = |texts: &[String]| {
+        let mut detector = project.detector().unwrap();
+        detector
+            .update(texts.iter().enumerate().map(|(at, text)| put(&project, &format!("F{at}.java"), text)));
+        detector
+    };
+    let mut detector = load(&texts);
+    for _ in 0..15 {
+        assert_eq!(told(&detector), told(&load(&texts)));
+        let at = random.usize(..texts.len());
+        texts[at] = text(&mut random);
+        detector.update([put(&project, &format!("F{at}.java"), &texts[at])]);
+    }
+}

@@ -177,3 +177,39 @@ fn idioms_are_no_clones() {
     assert_eq!(found.groups(), Vec::<Vec<&str>>::new());
     assert!(found.survey.fragments.is_empty());
 }
+
+#[test]
+fn siblings_and_scaffolding_get_a_lens_only() {
+    let sibling = |end: &str| {
+        format!(
+            "
+    void add{end}Hook(String event, Hook hook) {{
+        if (event != null) {{
+            Set<Hook> hooks = {end}.get(event);
+            if (hooks == null) {{ hooks = new HashSet<>(); }}
+            hooks.add(hook);
+            {end}.put(event, hooks);
+            changes.count(event);
+        }}
+    }}"
+        )
+    };
+    let found = detect(&[("A.java", class("A", &(sibling("Before") + &sibling("After"))))]);
+    assert_eq!((found.groups().len(), found.flagged().len()), (1, 0));
+
+    let panel = r#"
+    JPanel portPanel() {
+        port = new JTextField(10);
+        JLabel label = new JLabel(text("port"));
+        label.setLabelFor(port);
+        JPanel panel = new JPanel(new BorderLayout(5, 0));
+        panel.add(label, BorderLayout.WEST);
+        panel.add(port, BorderLayout.CENTER);
+        return panel;
+    }"#;
+    for (import, flagged) in [("import javax.swing.*;", 0), ("", 2)] {
+        let file = |name| format!("{import}{}", class(name, panel));
+        let found = detect(&[("A.java", file("A")), ("B.java", file("B"))]);
+        assert_eq!((found.groups().len(), found.flagged().len()), (1, flagged));
+    }
+}
