@@ -31,7 +31,9 @@ pub struct Place {
 pub struct CopiedBlock {
     pub place: Place,
     pub copies: Vec<Place>,
-    /// False where it is weak, or where the method or a longer block over these lines has a diagnostic already.
+    /// Worth a diagnostic, by its first copy.
+    pub strong: bool,
+    /// False of a strong block where its method, or a longer block over these lines, has one already.
     pub diagnostic: bool,
 }
 
@@ -60,7 +62,12 @@ impl Detector {
                     match blocks.iter_mut().rev().take(64).find(|block| block.place == place) {
                         Some(block) if block.copies.len() < MAX_COPIES => block.copies.push(copy),
                         Some(_) => {}
-                        None => blocks.push(CopiedBlock { place, copies: vec![copy], diagnostic: false }),
+                        None => blocks.push(CopiedBlock {
+                            place,
+                            copies: vec![copy],
+                            strong: false,
+                            diagnostic: false,
+                        }),
                     }
                 }
             };
@@ -83,7 +90,11 @@ impl Detector {
         blocks.sort_by_key(|block| (Reverse(block.place.tokens.len()), block.place.tokens.start));
         // A repetitive stretch matches its copy at several offsets, and the longest says it all.
         let mut kept: Vec<CopiedBlock> = Vec::new();
-        for block in blocks {
+        for mut block in blocks {
+            if let Some(at) = block.copies.iter().position(|copy| self.is_strong_block(&block.place, copy)) {
+                block.copies[..=at].rotate_right(1);
+                block.strong = true;
+            }
             let says_it = |longer: &CopiedBlock| {
                 let has = |copy: &Place| longer.copies.iter().any(|known| known.method == copy.method);
                 mostly_in(&block.place.tokens, &longer.place.tokens) && block.copies.iter().all(has)

@@ -83,9 +83,18 @@ impl<'t> Difference<'t> {
         let excerpts = [a, b];
         let mut sides = excerpts.each_ref().map(Side::unmatched);
         let tokens = sides.each_ref().map(Side::tokens);
-        let Correspondence { pairs, marks, renames, .. } =
+        let Correspondence { pairs, mut marks, mut renames, .. } =
             Correspondence::between([&tokens[0], &tokens[1]], sides.each_ref().map(Side::body_start));
         let spellings = |[a, b]: [usize; 2]| [sides[0].spelling(a..a + 1), sides[1].spelling(b..b + 1)];
+        // `Mode.UP` for `Mode.DOWN` is another value, however consistently it is used.
+        let is_constant =
+            |&[a, b]: &[usize; 2]| sides[0].is_qualified_constant(a) && sides[1].is_qualified_constant(b);
+        renames.retain(|pair| !is_constant(pair));
+        for (pair, mark) in pairs.iter().zip(&mut marks) {
+            if *mark == Mark::Renamed && is_constant(pair) {
+                *mark = Mark::Changed;
+            }
+        }
         let renames = renames.into_iter().map(spellings).collect();
         for (at, side) in sides.iter_mut().enumerate() {
             pairs.iter().zip(&marks).for_each(|(pair, &mark)| side.marks[pair[at]] = mark);
@@ -194,6 +203,12 @@ impl<'t> Side<'t> {
             }
         }
         None
+    }
+
+    fn is_qualified_constant(&self, at: usize) -> bool {
+        at > 0
+            && self.lexemes[at - 1].kind() == Kind::Dot
+            && !self.spelling(at..at + 1).contains(char::is_lowercase)
     }
 
     fn body_start(&self) -> usize {

@@ -72,10 +72,8 @@ impl Detector {
     fn flag_blocks(&self, longest_first: &mut [CopiedBlock]) -> bool {
         let mut flagged: Vec<LineSpan> = Vec::new();
         for block in longest_first {
-            let strong = block.copies.iter().position(|copy| self.is_strong_block(&block.place, copy));
-            block.copies[..=strong.unwrap_or(0)].rotate_right(1);
             block.diagnostic =
-                strong.is_some() && flagged.iter().all(|lines| lines.overlap(block.place.lines) == 0);
+                block.strong && flagged.iter().all(|lines| lines.overlap(block.place.lines) == 0);
             flagged.extend(block.diagnostic.then_some(block.place.lines));
         }
         !flagged.is_empty()

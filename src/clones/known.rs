@@ -149,7 +149,7 @@ impl Review<'_> {
                 finding.twins.first().is_some_and(|twin| twin.strong) && flagged.insert(name(finding.id));
         }
         for block in &mut findings.blocks {
-            block.diagnostic |= flagged.insert(name(block.place.method));
+            block.diagnostic |= block.strong && flagged.insert(name(block.place.method));
         }
         findings
     }

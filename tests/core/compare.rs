@@ -44,3 +44,16 @@ fn a_line_without_a_method_is_an_error() {
     let ran = Folder::with_clone().run("compare src/A.java:1 src/B.java:2");
     assert_eq!((ran.status, ran.err.as_str()), (2, "twinlens: no method at src/A.java:1\n"));
 }
+
+#[test]
+fn another_constant_is_a_change_and_no_rename() {
+    let folder = Folder::new();
+    for (name, mode) in [("A", "HALF_EVEN"), ("B", "HALF_UP")] {
+        folder.write(
+            &format!("{name}.java"),
+            class(name, &TOTAL.replace("sum, 0", &format!("sum, Mode.{mode}"))),
+        );
+    }
+    let pair = &folder.json("compare A.java B.java")["pairs"][0];
+    assert_eq!((&pair["renames"], &pair["changes"]), (&json!([]), &json!([["HALF_EVEN", "HALF_UP"]])));
+}

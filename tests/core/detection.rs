@@ -157,7 +157,7 @@ fn a_copy_of_an_inner_method_is_the_twin_of_that_method() {
 
 #[test]
 fn a_renamed_copy_needs_no_word_in_common() {
-    let mix = "long mix(long v, int n) { v ^= v >>> n; v *= 31L + n; v ^= v << 7; v += (v & 255) * n; return v ^ n; }";
+    let mix = "long mix(long v, int n) { v ^= v >>> n; v *= 31L + n; v ^= v << 7; v += (v & 255) * n; v -= v / (n + 3); return v ^ n; }";
     let copy = mix.replace("mix", "stir").replace('v', "seed").replace(" n", " rounds");
     assert_eq!(detect(&[("A.java", class("A", mix)), ("B.java", class("B", &copy))]).groups().len(), 1);
 }
