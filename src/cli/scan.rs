@@ -85,7 +85,7 @@ impl Scan {
         }
         let status = match () {
             () if !skipped.is_empty() => Status::Error,
-            () if self.fail && survey.diagnostic_count() + report.drifts.len() > 0 => Status::Findings,
+            () if self.fail && survey.diagnostic_count() > 0 => Status::Findings,
             () => Status::Done,
         };
         // The process ends here, and freeing millions of small blocks would only delay that.

@@ -52,7 +52,8 @@ impl Folder {
     /// The path of each diagnostic, having checked that `--fail` agrees.
     pub fn failing(&self, subfolder: &str, arguments: &str) -> Vec<String> {
         let ran = self.run_in(subfolder, &format!("scan {arguments} --fail --format gitlab"));
-        let issues: Vec<serde_json::Value> = serde_json::from_str(&ran.out).expect(&ran.err);
+        let mut issues: Vec<serde_json::Value> = serde_json::from_str(&ran.out).expect(&ran.err);
+        issues.retain(|issue| !issue["check_name"].as_str().unwrap().ends_with("drift"));
         assert_eq!(ran.status, i32::from(!issues.is_empty()), "{}", ran.err);
         issues.iter().map(|issue| issue["location"]["path"].as_str().unwrap().to_owned()).collect()
     }

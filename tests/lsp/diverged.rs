@@ -130,7 +130,7 @@ fn the_editors_list_has_a_filter() {
 }
 
 #[test]
-fn a_scan_since_a_revision_fails_on_drift_until_the_twin_follows() {
+fn a_scan_since_a_revision_reports_drift_until_the_twin_follows() {
     let workspace = Workspace::with_twins();
     workspace.commit("Add twins");
     workspace.git(&["switch", "--create", "fix"]);
@@ -152,7 +152,7 @@ fn a_scan_since_a_revision_fails_on_drift_until_the_twin_follows() {
         .args(["scan", "--since", "main", "--fail"])
         .current_dir(&workspace.root)
         .output();
-    assert_eq!(failing.unwrap().status.code(), Some(1));
+    assert_eq!(failing.unwrap().status.code(), Some(0), "a small edit to a known copy fails no build");
     assert!(!scan(&["--fail", "--drift=false"]).contains("drift"));
     workspace.write_class("B.java", &fixed);
     assert!(!scan(&["--fail"]).contains("drift"));
