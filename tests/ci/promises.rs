@@ -20,7 +20,8 @@ fn plain() -> Folder {
 fn new_in(folder: &Folder, flags: &str) -> Vec<String> {
     assert!(!folder.failing("", flags).is_empty(), "without any clone, the case shows nothing");
     let new = folder.failing("", &format!("--baseline known.json {flags}"));
-    assert_eq!(folder.failing("", &format!("--since main {flags}")), new);
+    // An edit to one copy is no new duplication, though it is drift.
+    assert_eq!(folder.failing("", &format!("--since main --drift=false {flags}")), new);
     new
 }
 
