@@ -12,4 +12,5 @@ pub mod lsp;
 pub mod mcp;
 pub mod report;
 pub mod similarity;
+pub mod submissions;
 pub mod workspace;

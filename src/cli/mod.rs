@@ -11,6 +11,7 @@ mod manual;
 mod mcp;
 mod output;
 mod scan;
+mod submissions;
 mod train;
 
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ enum Command {
     Scan(scan::Scan),
     /// Give the verdict on two methods or files, and show how they differ.
     Compare(compare::Compare),
+    /// Rank the submissions of a class by how likely they are to be copied from each other.
+    Submissions(submissions::Submissions),
     /// Train a model on labelled pairs.
     Train(train::Train),
     /// Measure a model's precision and recall on labelled pairs.
@@ -76,6 +79,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Man => manual::man(Command::command())?,
         Command::Scan(scan) => return scan.run(),
         Command::Compare(compare) => compare.run()?,
+        Command::Submissions(submissions) => return submissions.run(),
         Command::Train(train) => train.run()?,
         Command::Eval(eval) => eval.run()?,
         Command::TrainAstnn(train) => train.run()?,

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::output::write_atomically;
 use crate::clones::Model;
-use crate::forest::{self, Parameters};
-use crate::labels::{self, Figures, Pair};
-use crate::similarity::{FEATURE_NAMES, Features};
+use crate::forest::Parameters;
+use crate::labels::{self, Figures, Pair, Preset};
+use crate::similarity::all_feature_names;
 use crate::workspace::{Project, Settings};
 
 #[derive(clap::Args)]
@@ -26,15 +26,18 @@ struct Data {
 
 #[derive(clap::Args)]
 struct Training {
+    /// The features, and the defaults of the next three options.
+    #[arg(long, value_enum, default_value_t = Preset::Full)]
+    preset: Preset,
     /// The number of trees.
-    #[arg(long, value_name = "N", default_value_t = 60)]
-    trees: usize,
+    #[arg(long, value_name = "N")]
+    trees: Option<usize>,
     /// The greatest depth of a tree.
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    depth: u16,
+    #[arg(long, value_name = "N")]
+    depth: Option<u16>,
     /// The fewest pairs in a leaf.
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    min_leaf: usize,
+    #[arg(long, value_name = "N")]
+    min_leaf: Option<usize>,
     /// The seed of the random choices.
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -71,7 +74,7 @@ pub struct Eval {
     training: Training,
 }
 
-type Example = (Pair, Features);
+type Example = (Pair, Vec<f32>);
 
 impl Data {
     fn read(&self) -> Result<Vec<Example>> {
@@ -79,18 +82,25 @@ impl Data {
         let files = self.pairs.iter().map(|file| labels::read(file, &sources)).collect::<Result<Vec<_>>>()?;
         let pairs: Vec<Pair> = files.into_iter().flatten().collect();
         ensure!(!pairs.is_empty(), "there are no pairs in the files given");
-        let features: Vec<Features> = pairs.par_iter().map(Pair::features).collect();
+        let features: Vec<_> = pairs.par_iter().map(Pair::features).collect();
         Ok(pairs.into_iter().zip(features).collect())
     }
 }
 
 impl Training {
+    fn parameters(&self) -> Parameters {
+        let preset = self.preset.parameters();
+        Parameters {
+            trees: self.trees.unwrap_or(preset.trees),
+            max_depth: self.depth.unwrap_or(preset.max_depth),
+            min_leaf: self.min_leaf.unwrap_or(preset.min_leaf),
+            seed: self.seed,
+        }
+    }
+
     fn run<'a>(&self, examples: impl Iterator<Item = &'a Example>) -> Result<Vec<u8>> {
-        let (rows, labels): (Vec<_>, Vec<_>) =
-            examples.map(|(pair, features)| (features.to_vec(), pair.is_clone())).unzip();
-        let parameters =
-            Parameters { trees: self.trees, max_depth: self.depth, min_leaf: self.min_leaf, seed: self.seed };
-        forest::train(FEATURE_NAMES, &rows, &labels, parameters)
+        let examples = examples.map(|(pair, features)| (&features[..], pair.is_clone()));
+        Ok(self.preset.train(examples, self.parameters())?.bytes)
     }
 }
 
@@ -101,7 +111,7 @@ impl Train {
         write_atomically(&self.output, |out| Ok(out.write_all(&model)?))?;
         eprintln!(
             "Trained {} trees on {} pairs: {}",
-            self.training.trees,
+            self.training.parameters().trees,
             examples.len(),
             self.output.display()
         );
@@ -158,12 +168,10 @@ impl Eval {
 }
 
 fn write_details(out: &mut dyn Write, examples: &[Example], probabilities: &[f32]) -> Result<()> {
+    let names = all_feature_names();
     for ((pair, features), probability) in examples.iter().zip(probabilities) {
-        let features: serde_json::Map<_, _> = FEATURE_NAMES
-            .iter()
-            .zip(features)
-            .map(|(&name, &value)| (name.to_owned(), value.into()))
-            .collect();
+        let features: serde_json::Map<_, _> =
+            names.iter().zip(features).map(|(&name, &value)| (name.to_owned(), value.into())).collect();
         let line = serde_json::json!({"project": pair.project, "clone": pair.is_clone(), "probability": probability, "features": features});
         writeln!(out, "{line}")?;
     }

@@ -11,7 +11,7 @@ use super::Detector;
 use super::strength::Interest;
 use crate::forest::{Forest, Probability};
 use crate::java::Code;
-use crate::similarity::{CloneKind, Comparison, FEATURE_NAMES, Similarity, Subject};
+use crate::similarity::{CloneKind, Comparison, Similarity, Subject, TOKEN_FEATURE_NAMES, all_feature_names};
 
 /// The least that the built-in model gives a renamed copy: enough for a lens and a group.
 const RENAMED_COPY: f32 = 0.75;
@@ -22,6 +22,7 @@ pub struct Model {
     forest: Arc<Forest>,
     /// Only of this model is it known which pairs it would reject, and which it would miss.
     is_shipped: bool,
+    reads_tokens: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +40,9 @@ impl Model {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Model> {
-        Ok(Model { forest: Arc::new(Forest::from_bytes(bytes, FEATURE_NAMES)?), is_shipped: false })
+        let forest = Forest::from_bytes(bytes, &all_feature_names())?;
+        let reads_tokens = forest.features().iter().any(|name| TOKEN_FEATURE_NAMES.contains(&name.as_str()));
+        Ok(Model { forest: Arc::new(forest), is_shipped: false, reads_tokens })
     }
 
     pub fn forest(&self) -> &Forest {
@@ -48,8 +51,12 @@ impl Model {
 
     pub fn score(&self, comparison: &Comparison) -> Score {
         let least = if self.is_shipped && comparison.is_renamed_copy { RENAMED_COPY } else { 0.0 };
+        let predicted = match self.reads_tokens {
+            true => self.forest.predict(&comparison.all_features()),
+            false => self.forest.predict(&comparison.features),
+        };
         Score {
-            probability: Probability(self.forest.predict(&comparison.features).0.max(least)),
+            probability: Probability(predicted.0.max(least)),
             similarity: comparison.similarity,
             kind: comparison.kind,
             interest: Interest::of(comparison),

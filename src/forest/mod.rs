@@ -3,7 +3,7 @@
 mod file;
 mod train;
 
-pub use train::{Parameters, train};
+pub use train::{Parameters, Trained, train};
 
 /// How many features a forest can be given.
 pub const MAX_FEATURES: usize = 127;

@@ -19,6 +19,28 @@ pub struct Parameters {
     pub seed: u64,
 }
 
+pub struct Trained {
+    /// A model file.
+    pub bytes: Vec<u8>,
+    /// Each feature's share of the impurity that the splits remove.
+    pub importances: Vec<f64>,
+}
+
+#[derive(Deserialize)]
+struct TrainedForest {
+    forest_regressor: TrainedTrees,
+}
+
+#[derive(Deserialize)]
+struct TrainedTrees {
+    trees: [TrainedTree; 1],
+}
+
+#[derive(Deserialize)]
+struct TrainedTree {
+    nodes: Vec<TrainedNode>,
+}
+
 #[derive(Deserialize)]
 struct TrainedNode {
     output: f64,
@@ -28,13 +50,13 @@ struct TrainedNode {
     false_child: Option<usize>,
 }
 
-/// The bytes of a model file. The same rows and parameters give the same bytes.
+/// The same rows and parameters give the same bytes.
 pub fn train(
     features: &[&str],
     rows: &[Vec<f32>],
     labels: &[bool],
     parameters: Parameters,
-) -> Result<Vec<u8>> {
+) -> Result<Trained> {
     ensure!(labels.contains(&true) && labels.contains(&false), "training needs both clones and other pairs");
     ensure!(parameters.trees > 0, "a forest needs at least one tree");
     let values = rows.iter().flatten().map(|&value| f64::from(value)).collect();
@@ -46,21 +68,32 @@ pub fn train(
             .with_max_depth(parameters.max_depth)
             .with_min_samples_leaf(parameters.min_leaf)
             .with_seed(parameters.seed.wrapping_mul(1 << 20).wrapping_add(tree as u64));
-        let forest = serde_json::to_value(RandomForestRegressor::fit(&x, &y, settings)?)?;
-        let nodes =
-            forest.pointer("/forest_regressor/trees/0/nodes").context("smartcore's trees have a new form")?;
-        Ok(flatten(&Vec::deserialize(nodes)?))
+        let forest = RandomForestRegressor::fit(&x, &y, settings)?;
+        let TrainedForest { forest_regressor: TrainedTrees { trees: [tree] } } =
+            serde_json::from_slice(&serde_json::to_vec(&forest)?)
+                .context("smartcore's trees have a new form")?;
+        // smartcore goes on splitting pairs that all have one label. With leaves of a single pair,
+        // those splits would be most of the file.
+        Ok((flatten(&tree.nodes, parameters.min_leaf <= 1), forest.compute_feature_importances()?))
     };
-    let trees = (0..parameters.trees).into_par_iter().map(grow).collect::<Result<_>>()?;
-    Stored { features: features.iter().map(|&name| name.to_owned()).collect(), trees }.to_bytes()
+    let (trees, shares): (Vec<_>, Vec<_>) =
+        (0..parameters.trees).into_par_iter().map(grow).collect::<Result<_>>()?;
+    let mean =
+        |feature: usize| shares.iter().map(|of_tree| of_tree[feature]).sum::<f64>() / shares.len() as f64;
+    Ok(Trained {
+        bytes: Stored { features: features.iter().map(|&name| name.to_owned()).collect(), trees }
+            .to_bytes()?,
+        importances: (0..features.len()).map(mean).collect(),
+    })
 }
 
 /// Lays a tree out breadth first, with each pair of children side by side.
-fn flatten(nodes: &[TrainedNode]) -> Vec<StoredNode> {
+fn flatten(nodes: &[TrainedNode], prune: bool) -> Vec<StoredNode> {
     let (mut order, mut flat) = (vec![0], Vec::new());
     while let Some(node) = order.get(flat.len()).map(|&at| &nodes[at]) {
+        let is_settled = prune && (node.output == 0.0 || node.output == 1.0);
         flat.push(match (node.split_value, node.true_child, node.false_child) {
-            (Some(threshold), Some(low), Some(high)) => {
+            (Some(threshold), Some(low), Some(high)) if !is_settled => {
                 order.extend([low, high]);
                 StoredNode::Split {
                     feature: node.split_feature,

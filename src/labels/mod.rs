@@ -1,6 +1,7 @@
 //! Labelled pairs of methods, to train and evaluate on: [`read`].
 
 mod figures;
+mod preset;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,9 +11,10 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 pub use figures::Figures;
+pub use preset::Preset;
 
 use crate::java::{self, Code};
-use crate::similarity::{Features, Subject};
+use crate::similarity::Subject;
 use crate::workspace::Project;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -56,8 +58,9 @@ impl Pair {
         self.label == Label::Clone
     }
 
-    pub fn features(&self) -> Features {
-        Subject::new(&self.codes[0]).compare(&self.codes[1]).features
+    /// One value for each of [`crate::similarity::all_feature_names`].
+    pub fn features(&self) -> Vec<f32> {
+        Subject::new(&self.codes[0]).compare(&self.codes[1]).all_features()
     }
 }
 

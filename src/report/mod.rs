@@ -10,6 +10,7 @@ mod issues;
 pub mod json;
 pub mod sarif;
 pub mod spot;
+pub mod submissions;
 mod summary;
 pub mod text;
 pub mod wording;

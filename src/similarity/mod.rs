@@ -12,7 +12,7 @@ pub use alignment::align_statements;
 pub use features::{FEATURE_NAMES, Features, log};
 use pattern::Overlap;
 pub use pattern::{Pattern, View};
-pub use toma::TomaMeasures;
+pub use toma::{TOKEN_FEATURE_NAMES, TomaMeasures};
 
 use crate::java::{Code, Counts, SymbolSet, Token};
 
@@ -73,7 +73,8 @@ impl Similarity {
     }
 }
 
-pub struct Comparison {
+pub struct Comparison<'a> {
+    pub codes: [&'a Code; 2],
     pub features: Features,
     pub similarity: Similarity,
     pub kind: CloneKind,
@@ -87,6 +88,18 @@ pub struct Comparison {
     pub decisions: u32,
     /// Whether one is the other with its variables renamed throughout, and no idiom.
     pub is_renamed_copy: bool,
+}
+
+/// [`FEATURE_NAMES`], then [`TOKEN_FEATURE_NAMES`].
+pub fn all_feature_names() -> Vec<&'static str> {
+    [FEATURE_NAMES, &TOKEN_FEATURE_NAMES].concat()
+}
+
+impl Comparison<'_> {
+    /// One value for each of [`all_feature_names`].
+    pub fn all_features(&self) -> Vec<f32> {
+        [&self.features[..], &TomaMeasures::of_tokens(self.codes).values()].concat()
+    }
 }
 
 /// One method, prepared for comparison with many.
@@ -116,13 +129,13 @@ impl<'a> Subject<'a> {
         other.shingles().iter().filter(|&&shingle| self.shingles.contains(shingle)).count() as u32
     }
 
-    pub fn compare(&self, other: &Code) -> Comparison {
+    pub fn compare<'b>(&'b self, other: &'b Code) -> Comparison<'b> {
         self.conclude(&self.evidence(other))
     }
 
     /// The same, unless the bodies share so little that Toma's measures are not worth their cost.
     /// That spares a third of the candidates, of which the built-in model would accept 1 in 1,000.
-    pub fn compare_if_promising(&self, other: &Code) -> Option<Comparison> {
+    pub fn compare_if_promising<'b>(&'b self, other: &'b Code) -> Option<Comparison<'b>> {
         let evidence = self.evidence(other);
         (evidence.blend() > -2.0 || evidence.subsequence(View::Calls).ratio() > 0.75)
             .then(|| self.conclude(&evidence))
@@ -139,7 +152,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn conclude(&self, evidence: &Evidence) -> Comparison {
+    fn conclude<'b>(&self, evidence: &Evidence<'b>) -> Comparison<'b> {
         let codes @ [_, other] = evidence.codes;
         let toma = TomaMeasures::between(&self.types, &token_types(other));
         let mut share = evidence.subsequence(View::Calls).ratio();
@@ -147,6 +160,7 @@ impl<'a> Subject<'a> {
             share = share.min(evidence.distinct_shingles().ratio());
         }
         Comparison {
+            codes,
             features: features::values(evidence, &toma),
             similarity: Similarity((share * 100.0 + 1e-4) as u8),
             kind: CloneKind::between(self.code.body(), other.body()),

@@ -1,6 +1,20 @@
 //! The six measures of the Toma paper, on any two sequences of symbols.
 
 use rapidfuzz::distance::{indel, jaro, levenshtein};
+use rustc_hash::FxHashMap;
+
+use super::aligned;
+use crate::java::{Code, Kind, Token};
+
+/// The features that [`TomaMeasures::of_tokens`] gives. They are computed only for a model that names them.
+pub const TOKEN_FEATURE_NAMES: [&str; 6] = [
+    "token_jaccard",
+    "token_dice",
+    "token_jaro",
+    "token_jaro_winkler",
+    "token_levenshtein_distance",
+    "token_levenshtein_ratio",
+];
 
 /// Jaccard and Dice count repeats: as sets of 15 types, nearly all methods would be equal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +29,30 @@ pub struct TomaMeasures {
 }
 
 impl TomaMeasures {
+    /// On the tokens of two whole declarations, with one symbol for every name that is not called.
+    pub fn of_tokens(codes: [&Code; 2]) -> TomaMeasures {
+        let mut numbers = FxHashMap::default();
+        let mut number = |token: &Token| {
+            let next = numbers.len() as u16;
+            *numbers.entry((token.kind != Kind::Name).then_some(*token)).or_insert(next)
+        };
+        let [a, b] = codes.map(|code| aligned(code.tokens()).iter().map(&mut number).collect::<Vec<u16>>());
+        TomaMeasures::between(&a, &b)
+    }
+
+    /// In the order of their features.
+    pub fn values(self) -> [f32; 6] {
+        [
+            self.jaccard,
+            self.dice,
+            self.jaro,
+            self.jaro_winkler,
+            self.levenshtein_distance,
+            self.levenshtein_ratio,
+        ]
+        .map(|value| value as f32)
+    }
+
     /// Symbols are small numbers: memory grows with the largest.
     pub fn between<T: rapidfuzz::HashableChar + Copy + Eq + Into<usize>>(a: &[T], b: &[T]) -> TomaMeasures {
         let (a_items, b_items) = (a.iter().copied(), b.iter().copied());
