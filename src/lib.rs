@@ -13,4 +13,5 @@ pub mod mcp;
 pub mod report;
 pub mod similarity;
 pub mod submissions;
+pub mod web;
 pub mod workspace;

@@ -11,6 +11,7 @@ mod manual;
 mod mcp;
 mod output;
 mod scan;
+mod serve;
 mod submissions;
 mod train;
 
@@ -36,6 +37,8 @@ enum Command {
     Compare(compare::Compare),
     /// Rank the submissions of a class by how likely they are to be copied from each other.
     Submissions(submissions::Submissions),
+    /// Serve a page, on this machine only, that compares two files with both models.
+    Serve(serve::Serve),
     /// Train a model on labelled pairs.
     Train(train::Train),
     /// Measure a model's precision and recall on labelled pairs.
@@ -80,6 +83,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Scan(scan) => return scan.run(),
         Command::Compare(compare) => compare.run()?,
         Command::Submissions(submissions) => return submissions.run(),
+        Command::Serve(serve) => serve.run()?,
         Command::Train(train) => train.run()?,
         Command::Eval(eval) => eval.run()?,
         Command::TrainAstnn(train) => train.run()?,

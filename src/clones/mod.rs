@@ -5,6 +5,7 @@
 
 mod beginning;
 mod blocks;
+mod compared;
 mod correspondence;
 mod difference;
 mod divergence;
@@ -29,6 +30,7 @@ mod twins;
 
 pub use beginning::{BEGINNING_FEATURES, Continuation, Draft, MIN_TYPED_TOKENS};
 pub use blocks::{CopiedBlock, Fragment, Place};
+pub use compared::compared_methods;
 pub use difference::{Difference, Excerpt, Hunk, Line, Mark, Row, Side};
 pub use divergence::{Divergence, Sign, SignKind};
 pub use drift::{Drift, DriftedLines, Straggler};

@@ -3,5 +3,6 @@
 #[expect(dead_code, reason = "the core tests use the rest")]
 #[path = "../core/fixtures.rs"]
 mod fixtures;
+mod serve;
 mod submissions;
 mod toma;
