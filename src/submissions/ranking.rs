@@ -42,7 +42,7 @@ pub struct Ranking {
     /// How many of `pairs` reach the threshold.
     pub suspicious: usize,
     pub threshold: f32,
-    /// In the order of their highest pairs.
+    /// Those of three or more first, then in the order of their highest pairs.
     pub clusters: Vec<Cluster>,
 }
 
@@ -132,5 +132,7 @@ fn clusters(pairs: &[Pair], submissions: usize) -> Vec<Cluster> {
         let ends: usize = members.iter().map(|&member| neighbours[member].len()).sum();
         Some(Cluster { members, pairs: ends / 2, highest: pair.score })
     };
-    pairs.iter().filter_map(&mut grow).collect()
+    let mut clusters: Vec<Cluster> = pairs.iter().filter_map(&mut grow).collect();
+    clusters.sort_by_key(|cluster| cluster.members.len() == 2);
+    clusters
 }
