@@ -49,12 +49,12 @@ impl Detector {
     pub(super) fn copied_blocks(&self, id: MethodId, scorer: &Scorer, twins: &[Twin]) -> Vec<CopiedBlock> {
         let own = self.index.entry(id);
         let mut blocks: Vec<CopiedBlock> = Vec::new();
-        if !self.policy.fragments || own.anchors.is_empty() || own.code.is_object_method() {
+        if !self.policy.fragments || own.anchors.is_empty() {
             return blocks;
         }
         let hidden = |role| self.policy.hides(own.role, role);
         for entry in self.index.sharing_anchors(id, SEARCHED, |role| class(hidden(role))) {
-            if hidden(entry.role).is_some() || entry.code.is_object_method() {
+            if hidden(entry.role).is_some() {
                 continue;
             }
             let mut add = |other: MethodId, runs: &[Run]| {
@@ -72,7 +72,7 @@ impl Detector {
                 }
             };
             if std::ptr::eq(entry, own) {
-                add(id, &shared_runs(anchored(own), anchored(own), true));
+                add(id, &runs_between(own, own, true));
             }
             if twins.iter().any(|twin| std::ptr::eq(self.index.entry(twin.id), entry)) {
                 continue;
@@ -82,7 +82,7 @@ impl Detector {
                 .filter(|&other| self.are_apart(id, other) && self.hides(id, other).is_none())
                 .peekable();
             let Some(&first) = others.peek() else { continue };
-            let runs = shared_runs(anchored(own), anchored(entry), false);
+            let runs = runs_between(own, entry, false);
             if !runs.is_empty() && self.pair_score(scorer, id, first).is_none() {
                 others.filter(|&other| !self.lie_in_twins(id, other)).for_each(|other| add(other, &runs));
             }
@@ -170,8 +170,14 @@ impl Detector {
     }
 }
 
-fn anchored(entry: &Entry) -> Anchored<'_> {
-    Anchored { body: entry.code.body(), anchors: &entry.anchors }
+fn runs_between<'a>(here: &'a Entry, there: &'a Entry, itself: bool) -> Vec<Run> {
+    let anchored = |entry: &'a Entry| Anchored { body: entry.code.body(), anchors: &entry.anchors };
+    let mut runs = shared_runs(anchored(here), anchored(there), itself);
+    // Under other names, one `equals` or `toString` is like any other.
+    if here.code.is_object_method() || there.code.is_object_method() {
+        runs.retain(|run| here.code.body()[run.here.clone()] == there.code.body()[run.there.clone()]);
+    }
+    runs
 }
 
 fn mostly_in(run: &Range<usize>, other: &Range<usize>) -> bool {

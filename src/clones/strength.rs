@@ -6,7 +6,7 @@
 
 use super::{Detector, Place, Score};
 use crate::index::MethodId;
-use crate::java::{Counts, Kind, Token};
+use crate::java::{Counts, Kind, Token, shingles};
 use crate::similarity::{CloneKind, Comparison, Similarity, log};
 
 const MIN_TOKENS: usize = 60;
@@ -19,6 +19,8 @@ const SCAFFOLDING_LOG_ODDS: f32 = -2.1;
 const MIN_RENAMED_SHINGLES_IN_FILE: usize = 80;
 /// A shorter block is worth a diagnostic only in another method: within one, most are parallel cases.
 const MIN_REPEATED_TOKENS: usize = 100;
+/// With fewer, a block repeats one statement.
+const MIN_BLOCK_SHINGLES: usize = 20;
 
 /// The log odds that a lead wants a pair in two files marked, in sixteenths.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +62,8 @@ impl Detector {
         let decisions = Counts::of(a).decisions();
         100 * other_data <= a.len()
             && (a == b || decisions > 0)
+            && shingles::distinct(a).len() >= MIN_BLOCK_SHINGLES
+            && ![own, copy].iter().any(|place| self.index.method(place.method).code.is_object_method())
             && (own.method != copy.method || a.len() >= MIN_REPEATED_TOKENS)
             && !self.is_scaffolding(own.method, decisions)
     }

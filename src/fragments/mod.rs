@@ -15,7 +15,7 @@ const ANCHOR_TOKENS: usize = 40;
 
 /// A run with fewer distinct shingles repeats one statement over a list of data.
 const MIN_SHINGLES: usize = 32;
-const MIN_SHINGLES_IF_EXACT: usize = 20;
+const MIN_SHINGLES_IF_EXACT: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Anchor {

@@ -211,7 +211,7 @@ impl Index {
         likely
     }
 
-    /// Those within the bounds, most alike first.
+    /// Those within the bounds, most alike first. `likely` starts with the entry of `code`.
     fn within_bounds(&self, code: &Code, likely: &[EntryId], scratch: &mut Scratch) -> Vec<EntryId> {
         // By some bits of each hash: a little too generous, which a bound may be.
         let slot = |shingle: u32| shingle as usize >> (32 - SLOT_BITS);
@@ -228,7 +228,9 @@ impl Index {
             let words =
                 jaccard(code.words.shared(&other.words) as f32, own_words, other.words.count() as f32);
             if likeness >= MIN_JACCARD && likeness + words / 2.0 >= MIN_LIKENESS {
-                found.push((likeness + words / 2.0, id));
+                let is_same_shape =
+                    self.summaries[id as usize].rank >> 40 == self.summaries[likely[0] as usize].rank >> 40;
+                found.push((likeness + words / 2.0 + f32::from(is_same_shape), id));
             }
         }
         code.shingles().iter().for_each(|&shingle| scratch.shingles[slot(shingle)] = false);

@@ -19,7 +19,7 @@ pub use candidates::may_be_clones;
 use memo::{MAX_TRACKED_CHANGES, Memo};
 use postings::{Postings, window};
 
-use crate::fragments::{Anchor, anchors};
+use crate::fragments::{Anchor, anchors, run_hash};
 use crate::java::{Code, JavaFile, Method, hash_symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +98,7 @@ pub struct Entry {
 /// What a search reads of every entry that it meets, packed apart to stay in the cache.
 #[derive(Clone, Copy, Default)]
 struct Summary {
-    /// The order of postings: by shingle set, so that renamed copies are neighbours, then by content.
+    /// The order of postings: by shape, so that renamed copies are neighbours, then by content.
     rank: u64,
     shingles: u32,
     tokens: u32,
@@ -290,10 +290,10 @@ impl Index {
 impl Entry {
     fn summary(&self) -> Summary {
         let shingles = self.shingles();
-        let set = shingles.iter().fold(0u32, |sum, &shingle| sum.wrapping_add(shingle));
+        let shape = run_hash(self.code.body());
         let content = hash_symbols(self.code.hash, [self.role.number() as u32]);
         Summary {
-            rank: u64::from(set >> 8) << 40 | content >> 24,
+            rank: shape >> 40 << 40 | content >> 24,
             shingles: shingles.len() as u32,
             tokens: self.code.body().len() as u32,
             role: self.role,

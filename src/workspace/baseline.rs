@@ -59,7 +59,7 @@ impl Baseline {
         read().with_context(|| path.display().to_string())
     }
 
-    fn parse(text: &str) -> Result<Baseline> {
+    pub fn parse(text: &str) -> Result<Baseline> {
         let damaged = |cause: &dyn std::fmt::Display| {
             let has_conflict = text.lines().any(|line| line.starts_with("<<<<<<<"));
             let cause = if has_conflict { &"it has a merge conflict" } else { cause };
