@@ -67,7 +67,15 @@ fn train(benchmark: &Benchmark, split: &Split, loss: Loss) -> Result<(Vec<bool>,
     let with_texts = |pairs| Pairs { texts: &benchmark.texts, pairs };
     let steps = split.training.len().div_ceil(BATCH);
     let widths = Widths { statement: 64, state: 64, embedding: 64 };
-    let recipe = Recipe { loss, steps: EPOCHS * steps, batch: BATCH, widths, ..Recipe::default() };
+    let recipe = Recipe {
+        loss,
+        steps: EPOCHS * steps,
+        batch: BATCH,
+        rate: 0.004,
+        dropout: 0.1,
+        widths,
+        ..Recipe::default()
+    };
     let mut trainer = Trainer::start(recipe, Examples::Pairs(with_texts(&split.training)))?;
     let mut curves = [Curve::new(), Curve::new()];
     for epoch in 1..=EPOCHS {

@@ -11,7 +11,7 @@ use crate::java::{CodeKind, Method};
 /// Only so many of a text's methods, the largest, are paired, since every pair is measured.
 const MAX_METHODS: usize = 500;
 /// The most statements of a file that is embedded whole. Maxima over many jobs look alike: in jEdit and
-/// H2, under 6% of the pairs of files this long pass for clones, and up to 28% of those with 150 to 300.
+/// H2, files of 150 to 300 statements passed for clones four times as often as those of 60 to 100.
 const CLASS_STATEMENTS: usize = 100;
 /// The same for a file with `main`, whose methods serve one job.
 const PROGRAM_STATEMENTS: usize = 300;

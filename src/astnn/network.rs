@@ -23,7 +23,7 @@ pub struct Widths {
 
 impl Default for Widths {
     fn default() -> Widths {
-        Widths { statement: 128, state: 128, embedding: 256 }
+        Widths { statement: 192, state: 128, embedding: 384 }
     }
 }
 

@@ -38,7 +38,7 @@ const LONGEST: usize = 150;
 /// The weight of one batch in the running statistics of the features, once there have been many.
 const STATISTICS_RATE: f64 = 0.05;
 /// The share of unrelated pairs that the default threshold lets through.
-const FALSE_ALARMS: f64 = 0.01;
+const FALSE_ALARMS: f64 = 0.005;
 
 pub struct Trainer<'e> {
     recipe: Recipe,
@@ -208,7 +208,7 @@ impl<'e> Trainer<'e> {
 }
 
 impl Astnn {
-    /// Sets the threshold so that 1% of the unrelated pairs pass for clones, and the margin
+    /// Sets the threshold so that 1 in 200 of the unrelated pairs pass for clones, and the margin
     /// to the median distance of those pairs.
     pub fn calibrate(&mut self, embeddings: &[Embedding], pairs: &[Pair]) -> Result<()> {
         let unrelated = pairs.iter().filter(|pair| !pair.is_clone);

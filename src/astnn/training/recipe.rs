@@ -14,13 +14,13 @@ pub struct Recipe {
     #[arg(long, value_enum, default_value_t = Loss::InBatch)]
     pub loss: Loss,
     /// The number of batches to learn from.
-    #[arg(long, value_name = "N", default_value_t = 2500)]
+    #[arg(long, value_name = "N", default_value_t = 1200)]
     pub steps: usize,
     /// The texts in a batch.
     #[arg(long, value_name = "N", default_value_t = 320)]
     pub batch: usize,
     /// The highest learning rate. It warms up to this, then falls to nothing.
-    #[arg(long, value_name = "X", default_value_t = 0.004)]
+    #[arg(long, value_name = "X", default_value_t = 0.003)]
     pub rate: f32,
     /// How fast weights shrink, as a multiple of the learning rate.
     #[arg(long, value_name = "X", default_value_t = 0.05)]
@@ -29,7 +29,7 @@ pub struct Recipe {
     #[arg(long, value_name = "DISTANCE", default_value_t = 1.0)]
     pub margin: f32,
     /// For the in-batch loss: what cosines are divided by.
-    #[arg(long, value_name = "X", default_value_t = 0.1)]
+    #[arg(long, value_name = "X", default_value_t = 0.07)]
     pub temperature: f32,
     /// The probability that a text is seen without the names that it declares.
     #[arg(long, value_name = "P", default_value_t = 0.3)]
@@ -41,7 +41,7 @@ pub struct Recipe {
     #[arg(long, value_name = "P", default_value_t = 0.1)]
     pub hide_literals: f32,
     /// The probability that a pooled feature is left out.
-    #[arg(long, value_name = "P", default_value_t = 0.25)]
+    #[arg(long, value_name = "P", default_value_t = 0.3)]
     pub dropout: f32,
     #[command(flatten)]
     pub widths: Widths,
