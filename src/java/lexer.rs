@@ -36,6 +36,7 @@ pub fn lex(text: &str) -> Lexed {
     let mut lexemes: Vec<Lexeme> = Vec::with_capacity(text.len() / 8);
     let mut comments = Vec::new();
     let mut lexer = Kind::lexer(text.as_bytes());
+    lexer.bump(if text.starts_with('\u{feff}') { 3 } else { 0 });
     while let Some(kind) = lexer.next() {
         let kind = kind.unwrap_or(Kind::Stray);
         if kind == Kind::Stray {

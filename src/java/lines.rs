@@ -1,5 +1,7 @@
 //! Byte offsets to lines and columns. LF, CRLF and CR each end a line.
 
+use std::cell::Cell;
+
 /// A place in a text. Lines count from 1 and columns from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
@@ -30,10 +32,34 @@ impl LineSpan {
     }
 }
 
+/// Lines, as spans that are in order and apart.
+#[derive(Clone, Debug, Default)]
+pub(super) struct LineSet(Vec<LineSpan>);
+
+impl LineSet {
+    pub fn new(mut spans: Vec<LineSpan>) -> LineSet {
+        spans.sort_unstable();
+        spans.dedup_by(|next, last| {
+            let overlaps = next.start <= last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
+        LineSet(spans)
+    }
+
+    /// How many of some lines are in the set.
+    pub fn overlap(&self, lines: LineSpan) -> u32 {
+        let later = &self.0[self.0.partition_point(|span| span.end < lines.start)..];
+        later.iter().take_while(|span| span.start <= lines.end).map(|span| span.overlap(lines)).sum()
+    }
+}
+
 /// Where the lines of one text start.
 pub struct Lines<'t> {
     text: &'t str,
     starts: Vec<u32>,
+    /// The last position given. The next on its line is counted from it, since a whole file can be one line.
+    last: Cell<Position>,
 }
 
 impl<'t> Lines<'t> {
@@ -46,7 +72,7 @@ impl<'t> Lines<'t> {
                 starts.push(at as u32 + 1);
             }
         }
-        Lines { text, starts }
+        Lines { text, starts, last: Cell::default() }
     }
 
     pub fn count(&self) -> u32 {
@@ -71,9 +97,15 @@ impl<'t> Lines<'t> {
 
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_of(offset);
-        let before = &self.text[self.start(line) as usize..offset as usize];
-        let utf16 = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
-        Position { line, utf8_column: before.len() as u32, utf16_column: utf16 as u32 }
+        let start = self.start(line);
+        let from = Some(self.last.get()).filter(|last| last.line == line).unwrap_or_default();
+        let known = start + from.utf8_column;
+        let between =
+            self.text[known.min(offset) as usize..known.max(offset) as usize].encode_utf16().count() as u32;
+        let utf16_column =
+            if offset < known { from.utf16_column - between } else { from.utf16_column + between };
+        self.last.set(Position { line, utf8_column: offset - start, utf16_column });
+        self.last.get()
     }
 
     /// How much white space opens the line that holds `offset`.

@@ -34,6 +34,8 @@ pub(super) struct Marks {
     pub generated: Vec<LineSpan>,
     pub generated_header: bool,
     pub test: bool,
+    /// Tokens in which a further mark adds nothing.
+    last_suppressed: Range<usize>,
 }
 
 /// The line of a mark that turns detection off, or on again.
@@ -138,18 +140,16 @@ impl Marks {
         {
             let next = tokens.lexemes.partition_point(|lexeme| (lexeme.start as usize) < rest.end);
             // The mark stands before the first statement of a duplicate, and means the rest of its block.
-            let around =
-                declarations.iter().rev().find(|around| around.body < next && next < around.tokens.end);
+            let before = declarations.partition_point(|declaration| declaration.body < next).checked_sub(1);
+            let outwards = std::iter::successors(before, |&at| declarations[at].parent);
+            let around = outwards.map(|at| &declarations[at]).find(|around| next < around.tokens.end);
             self.suppress_from(next, around.is_some_and(|around| !around.is_type()), tokens, lines);
         }
     }
 
     /// Suppresses the declaration or statement that starts at token `first`, or all the rest of its block.
     fn suppress_from(&mut self, first: usize, whole_block: bool, tokens: &Tokens, lines: &Lines) {
-        let Some(start) = tokens.lexemes.get(first) else { return };
-        if self.suppressed.last().is_some_and(|last| {
-            last.start < lines.line_of(start.start) && lines.line_of(start.start) < last.end
-        }) {
+        if first >= tokens.lexemes.len() || self.last_suppressed.contains(&first) {
             return;
         }
         let mut depth = 0;
@@ -168,6 +168,7 @@ impl Marks {
                     && !continues
         };
         let last = (first..tokens.lexemes.len()).find(ends).unwrap_or(tokens.lexemes.len() - 1);
+        self.last_suppressed = first..last + 1;
         self.suppressed.push(span(tokens, lines, first, last));
     }
 }

@@ -29,6 +29,7 @@ pub use token::{Kind, Token, TokenType};
 pub use word_set::WordSet;
 
 use header::Tokens;
+use lines::LineSet;
 
 /// How deep classes and methods may nest. Each level holds a copy of the tokens inside it.
 pub const MAX_NESTING: usize = 64;
@@ -57,7 +58,7 @@ pub struct JavaFile {
     /// Whether it imports a toolkit for user interfaces.
     pub has_widgets: bool,
     /// The lines that marks in the source exempt.
-    pub suppressed: Vec<LineSpan>,
+    suppressed: LineSet,
     pub text_hash: u64,
 }
 
@@ -74,7 +75,7 @@ impl JavaFile {
 
     /// Whether marks exempt at least half of these lines.
     pub fn suppresses(&self, lines: LineSpan) -> bool {
-        2 * self.suppressed.iter().map(|span| span.overlap(lines)).sum::<u32>() >= lines.count()
+        2 * self.suppressed.overlap(lines) >= lines.count()
     }
 }
 
@@ -86,9 +87,9 @@ pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, TooDeep> {
     let declarations = finder::find(&mut tokens, &lines)?;
     let marks = marks::read(&tokens, &comments, &declarations, &lines);
     let mut methods = method::build(&tokens, &declarations, &lines, min_tokens);
+    let generated = LineSet::new(marks.generated);
     for method in &mut methods {
-        method.generated = marks.generated_header
-            || marks.generated.iter().any(|span| span.contains(method.name_start.line));
+        method.generated = marks.generated_header || generated.overlap(method.lines) == method.lines.count();
     }
     Ok(JavaFile {
         methods,
@@ -96,7 +97,7 @@ pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, TooDeep> {
         lines: lines.count(),
         has_tests: marks.test,
         has_widgets: marks::imports_widgets(&tokens),
-        suppressed: marks.suppressed,
+        suppressed: LineSet::new(marks.suppressed),
         text_hash: xxh3_64(text.as_bytes()),
     })
 }

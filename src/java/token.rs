@@ -31,6 +31,9 @@ macro_rules! kinds {
         #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[logos(utf8 = false)]
         #[logos(skip r"[ \t\r\n\x0c\x1a]+")]
+        // A no-break space, as in code pasted from a web page.
+        #[logos(skip r"(?-u:\xc2\xa0)")]
+        #[logos(subpattern letter = r"(?-u:[A-Za-z_$\x80-\xc1\xc3-\xff]|\xc2[\x80-\x9f\xa1-\xbf])")]
         #[logos(subpattern escape = r"\\u+[0-9a-fA-F]{4}")]
         #[repr(u8)]
         pub enum Kind {
@@ -68,7 +71,7 @@ kinds! {
         OrAssign "|=", XorAssign "^=", RemainderAssign "%=", ShiftLeftAssign "<<=";
     Annotation: At "@";
     Identifier:
-        #[regex(r"(?-u:[A-Za-z_$\x80-\xff]|(?&escape))(?-u:[A-Za-z0-9_$\x80-\xff]|(?&escape))*")]
+        #[regex(r"((?&letter)|(?&escape))((?&letter)|[0-9]|(?&escape))*")]
         Name,
         /// A name before `(`.
         Call;

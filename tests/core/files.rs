@@ -34,6 +34,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
         ("CRLF", text.replace('\n', "\r\n").into_bytes()),
         ("CR", text.replace('\n', "\r").into_bytes()),
         ("tabs", text.replace("    ", "\t").into_bytes()),
+        ("no-break spaces", text.replace("class ", "class\u{a0}").replace("int ", "int\u{a0}").into_bytes()),
         ("no final newline", text.trim_end().into()),
         ("escapes", escaped.into_bytes()),
     ] {

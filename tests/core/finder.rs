@@ -175,3 +175,18 @@ fn deep_brackets_are_read_and_deep_declarations_refused() {
     assert_eq!(names(&brackets), ["A.a()"]);
     assert!(java::parse(&"class A {".repeat(java::MAX_NESTING + 1), 0).is_err());
 }
+
+#[test]
+fn columns_count_along_one_long_line() {
+    let file = java::parse(
+        "\u{feff}package p; class É { void é() { new R() { void b() { \"😀\"; } }; } void c() { } }",
+        0,
+    )
+    .unwrap();
+    let columns: Vec<_> = file
+        .methods
+        .iter()
+        .map(|method| (method.name_start.utf8_column, method.name_start.utf16_column))
+        .collect();
+    assert_eq!((file.package.as_str(), columns), ("p", vec![(30, 27), (52, 48), (78, 72)]));
+}
