@@ -13,7 +13,7 @@ use crate::java::{Code, Kind, LineSpan, Token};
 use crate::similarity::{CloneKind, Similarity, Subject};
 
 /// Pairs that weigh less are not listed.
-const MIN_WEIGHT: f32 = 1.0;
+const MIN_WEIGHT: f32 = 0.8;
 const MAX_SIGNS: usize = 4;
 
 #[derive(Clone, Debug)]
@@ -135,8 +135,15 @@ impl Detector {
         for hunk in &hunks {
             let tokens = [0, 1].map(|side| &codes[side].tokens()[hunk[side].clone()]);
             let side = usize::from(tokens[0].len() < tokens[1].len());
-            let addition =
-                tokens[1 - side].is_empty().then(|| Addition::new(codes, side, hunk[side].clone(), &steps));
+            let addition = tokens[1 - side].is_empty().then(|| {
+                Addition::new(
+                    codes,
+                    side,
+                    hunk[side].clone(),
+                    &steps,
+                    &self.index.file(pair[1 - side].file).java,
+                )
+            });
             if let Some((kind, weight)) = addition.and_then(|addition| addition.weigh()) {
                 signs.push(sign(kind, side, hunk.clone(), weight));
             } else if is_boundary_change(tokens) {
@@ -158,7 +165,8 @@ impl Detector {
         // A lone difference in much shared code stands out. Among many, each is likely to be meant.
         let shared = (steps.pairs.len().min(300) as f32 / 20.0).ln().max(0.0);
         let changed = f32::max(changed + 0.2 * steps.renames.len() as f32, 1.0);
-        let weight = best.weight * shared * purpose(codes, best.kind) / (0.8 + 0.2 * changed);
+        let weight = best.weight * shared * similarity.share() as f32 * purpose(codes, best.kind)
+            / (0.8 + 0.2 * changed);
         let mut divergence = Divergence { methods: pair, similarity, signs, weight };
         if divergence.signs[0].side == 1 {
             divergence.swap();

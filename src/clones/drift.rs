@@ -161,7 +161,7 @@ fn successors(before: &JavaFile, now: &JavaFile) -> Vec<(usize, usize)> {
     const MAX_RENAMED: usize = 64;
     let (mut olds, mut news, mut pairs) = (left(before, now), left(now, before), Vec::new());
     for needs_signature in [true, false] {
-        if !needs_signature && olds.len().min(news.len()) > MAX_RENAMED {
+        if olds.is_empty() || !needs_signature && olds.len().min(news.len()) > MAX_RENAMED {
             break;
         }
         news.retain(|&(index, new)| {

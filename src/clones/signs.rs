@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::SignKind;
 use super::correspondence::Correspondence;
 use super::drift::is_declared_at;
-use crate::java::{Code, Kind, Token, lex};
+use crate::java::{Code, JavaFile, Kind, Token, lex};
 
 /// Tokens keep only a hash of their spelling, so names are known by lexing them.
 fn calls(names: &str) -> FxHashSet<Token> {
@@ -32,6 +32,8 @@ pub(super) struct Addition<'a> {
     own: &'a [Token],
     other: &'a [Token],
     range: Range<usize>,
+    /// The file of the other copy.
+    other_file: &'a JavaFile,
     /// The names of this copy that the other has under another name.
     renamed: FxHashSet<Token>,
 }
@@ -42,10 +44,11 @@ impl<'a> Addition<'a> {
         side: usize,
         range: Range<usize>,
         steps: &Correspondence,
+        other_file: &'a JavaFile,
     ) -> Addition<'a> {
         let own = codes[side].tokens();
         let renamed = steps.renames.iter().map(|pair| own[pair[side]]).collect();
-        Addition { own, other: codes[1 - side].tokens(), range, renamed }
+        Addition { own, other: codes[1 - side].tokens(), range, other_file, renamed }
     }
 
     fn tokens(&self) -> &'a [Token] {
@@ -94,7 +97,30 @@ impl<'a> Addition<'a> {
             && self.tokens().iter().any(|name| self.is_parameter(name));
         let weight = if is_refusal { 1.25 * weight } else { weight };
         let brevity = (30.0 / self.range.len() as f32).min(1.0);
-        Some((kind, weight * brevity * if self.needs_more_than_the_other_has() { 0.25 } else { 1.0 }))
+        Some((
+            kind,
+            weight
+                * brevity
+                * self.familiarity(kind)
+                * if self.needs_more_than_the_other_has() { 0.15 } else { 1.0 },
+        ))
+    }
+
+    /// Code that calls what the other copy's file never does is likely about something that it does not
+    /// have, above all where the method is one of this class's own.
+    fn familiarity(&self, kind: SignKind) -> f32 {
+        let is_known =
+            |call: &Token| self.other_file.methods.iter().any(|method| method.code.tokens().contains(call));
+        let thrown =
+            self.range.clone().find(|&at| self.own[at].kind == Kind::Throw).unwrap_or(self.range.end);
+        let calls = (self.range.start..thrown)
+            .filter(|&at| self.own[at].kind == Kind::Call && !is_known(&self.own[at]));
+        let factor = |at: usize| match self.own[at - 1].kind {
+            Kind::Dot | Kind::New if kind == SignKind::Safeguard => 1.0,
+            Kind::Dot | Kind::New => 0.65,
+            _ => 0.35,
+        };
+        calls.map(factor).fold(1.0, f32::min)
     }
 
     fn is_parameter(&self, name: &Token) -> bool {

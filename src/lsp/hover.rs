@@ -3,9 +3,9 @@
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind, Position, Range};
 
 use super::view::{OpenFile, Target};
-use crate::clones::{CopiedBlock, Difference, Excerpt, Mark, Place, Twin};
+use crate::clones::{CopiedBlock, Difference, Excerpt, Mark, Twin};
 use crate::index::{Index, MethodId};
-use crate::java::lex;
+use crate::report::spot::Spot;
 use crate::report::{printable, wording};
 
 const MAX_RENAMES: usize = 6;
@@ -56,18 +56,10 @@ fn describe_block(page: &mut Page, file: &OpenFile, block: &CopiedBlock) {
     }
     let best = &block.copies[0];
     if let Some(text) = view.analysis.text(best.method.file) {
-        let difference =
-            Difference::between(excerpt(index, &block.place, file.text), excerpt(index, best, &text));
+        let [own, other] = [&block.place, best].map(Spot::of_block);
+        let difference = Difference::between(own.excerpt(index, file.text), other.excerpt(index, &text));
         describe_difference(page, &difference, index.method(best.method).signature.qualified_name());
     }
-}
-
-fn excerpt<'t>(index: &Index, place: &Place, text: &'t str) -> Excerpt<'t> {
-    let method = index.method(place.method);
-    let start = method.bytes.start;
-    let lexemes = lex(&text[start as usize..method.bytes.end as usize]).lexemes;
-    let block = &lexemes[lexemes.len() - method.code.body().len()..][place.tokens.clone()];
-    Excerpt { text, bytes: start + block[0].start..start + block[block.len() - 1].end }
 }
 
 fn describe_difference(page: &mut Page, difference: &Difference, other: &str) {
