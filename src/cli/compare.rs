@@ -11,8 +11,8 @@ use super::astnn::read_model;
 use super::load::{canonical, open_project};
 use super::output::{write_coloured, write_plain};
 use crate::astnn::{self, Astnn, Likeness};
-use crate::clones::Pairing;
-use crate::java::{self, CodeKind, Method};
+use crate::clones::{Pairing, compared_methods};
+use crate::java::{self, Method};
 use crate::report::comparison::{self, Compared, Measured};
 use crate::workspace::{Overrides, Project};
 
@@ -119,15 +119,7 @@ impl Operand {
                 file.methods
                     .swap_remove(file.method_at(line).with_context(|| format!("no method at {argument}"))?),
             ],
-            None => {
-                file.methods.retain(|method| method.parent.is_none() && method.code.kind != CodeKind::Block);
-                // Accessors match anything, so they count only in a file that has nothing else.
-                let is_large = |method: &Method| method.code.body().len() >= project.settings().min_tokens;
-                if file.methods.iter().any(is_large) {
-                    file.methods.retain(is_large);
-                }
-                file.methods
-            }
+            None => compared_methods(file, project.settings().min_tokens),
         };
         ensure!(!methods.is_empty(), "no method in {argument}");
         let meant =

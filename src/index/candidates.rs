@@ -225,9 +225,12 @@ impl Index {
         for ((&id, other), theirs) in likely.iter().zip(codes).zip(shingles) {
             let shared = theirs.iter().filter(|&&shingle| scratch.shingles[slot(shingle)]).count();
             let likeness = jaccard(shared.min(own) as f32, own as f32, theirs.len() as f32);
+            if likeness < MIN_JACCARD {
+                continue;
+            }
             let words =
                 jaccard(code.words.shared(&other.words) as f32, own_words, other.words.count() as f32);
-            if likeness >= MIN_JACCARD && likeness + words / 2.0 >= MIN_LIKENESS {
+            if likeness + words / 2.0 >= MIN_LIKENESS {
                 let is_same_shape =
                     self.summaries[id as usize].rank >> 40 == self.summaries[likely[0] as usize].rank >> 40;
                 found.push((likeness + words / 2.0 + f32::from(is_same_shape), id));

@@ -39,6 +39,19 @@ impl Declaration {
     }
 }
 
+/// The kinds that [`Finder::step`] acts on.
+const STOPS: [bool; Kind::COUNT] = {
+    use Kind::*;
+    let kinds =
+        [OpenParen, CloseParen, OpenBrace, CloseBrace, Semicolon, Assign, Less, Class, Interface, Enum];
+    let (mut stops, mut at) = ([false; Kind::COUNT], 0);
+    while at < kinds.len() {
+        stops[kinds[at] as usize] = true;
+        at += 1;
+    }
+    stops
+};
+
 /// An open `{`.
 struct Scope {
     /// The innermost declaration that is open here.
@@ -68,8 +81,21 @@ struct Finder<'a, 't> {
 
 /// The declarations in the order in which their bodies open.
 pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec<Declaration>, TooDeep> {
-    let count = |kind| tokens.lexemes.iter().filter(|lexeme| lexeme.kind() == kind).count();
-    let layout = (count(Kind::OpenBrace) != count(Kind::CloseBrace)).then_some(lines);
+    let depth = |kind| i32::from(kind == Kind::OpenBrace) - i32::from(kind == Kind::CloseBrace);
+    let layout =
+        (tokens.lexemes.iter().map(|lexeme| depth(lexeme.kind())).sum::<i32>() != 0).then_some(lines);
+    // Most tokens mean nothing here. They are passed over without a branch, which would often be mispredicted.
+    let mut stops = Vec::with_capacity(tokens.lexemes.len() / 2);
+    for (chunk, lexemes) in tokens.lexemes.chunks(64).enumerate() {
+        let mut bits = lexemes
+            .iter()
+            .rev()
+            .fold(0u64, |bits, lexeme| bits << 1 | u64::from(STOPS[lexeme.kind() as usize]));
+        while bits != 0 {
+            stops.push(64 * chunk as u32 + bits.trailing_zeros());
+            bits &= bits - 1;
+        }
+    }
     let end = tokens.lexemes.len();
     tokens.openers = vec![UNPAIRED; end];
     let file =
@@ -82,8 +108,8 @@ pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec
         pending_type: None,
         layout,
     };
-    for at in 0..end {
-        finder.step(at)?;
+    for at in stops {
+        finder.step(at as usize)?;
     }
     while finder.scopes.len() > 1 {
         finder.close(end, false);
@@ -95,7 +121,12 @@ impl Finder<'_, '_> {
     #[inline]
     fn step(&mut self, at: usize) -> Result<(), TooDeep> {
         match self.tokens.kind(at) {
-            Kind::OpenParen => self.parens.push(at as u32),
+            kind @ (Kind::OpenParen | Kind::Less) => {
+                self.parens.extend((kind == Kind::OpenParen).then_some(at as u32));
+                if self.opens_record(at) {
+                    self.pending_type = Some(at - 2);
+                }
+            }
             Kind::CloseParen if self.in_parens() => {
                 self.tokens.openers[at] = self.parens.pop().unwrap_or(UNPAIRED);
             }
@@ -117,17 +148,13 @@ impl Finder<'_, '_> {
             }
             _ => {}
         }
-        if self.opens_record(at) {
-            self.pending_type = Some(at - 2);
-        }
         Ok(())
     }
 
-    /// Whether `at` is the `(` or `<` after `record Name`.
+    /// Whether the `(` or `<` at `at` follows `record Name`.
     fn opens_record(&self, at: usize) -> bool {
         let tokens = &self.tokens;
-        matches!(tokens.kind(at), Kind::OpenParen | Kind::Less)
-            && tokens.kind(at.wrapping_sub(2)) == Kind::Name
+        tokens.kind(at.wrapping_sub(2)) == Kind::Name
             && tokens.before(at).is_name()
             && tokens.spelling(at - 2) == "record"
     }

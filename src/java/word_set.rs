@@ -6,7 +6,10 @@ const BITS: usize = 512;
 
 /// A set of words, one bit for each hash.
 #[derive(Clone, Copy, Debug)]
-pub struct WordSet([u64; BITS / 64]);
+pub struct WordSet {
+    bits: [u64; BITS / 64],
+    count: u32,
+}
 
 impl WordSet {
     pub(super) fn of(text: &str, lexemes: &[Lexeme]) -> WordSet {
@@ -27,17 +30,22 @@ impl WordSet {
                 add_words(&mut seen, name);
             }
         }
-        let word =
-            |at: usize| seen[64 * at..][..64].iter().rev().fold(0, |bits, &seen| bits << 1 | u64::from(seen));
-        WordSet(std::array::from_fn(word))
+        // The product gathers the low bit of each of eight bytes.
+        let byte =
+            |seen: &[u8; 8]| (u64::from_le_bytes(*seen).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        let word = |at: usize| {
+            u64::from_le_bytes(std::array::from_fn(|part| byte(&seen.as_chunks().0[8 * at + part])))
+        };
+        let bits = std::array::from_fn(word);
+        WordSet { bits, count: shared_bits(&bits, &bits) }
     }
 
     pub fn count(&self) -> u32 {
-        self.shared(self)
+        self.count
     }
 
     pub fn shared(&self, other: &WordSet) -> u32 {
-        shared_bits(&self.0, &other.0)
+        shared_bits(&self.bits, &other.bits)
     }
 }
 

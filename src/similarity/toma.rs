@@ -54,7 +54,18 @@ impl TomaMeasures {
     }
 
     /// Symbols are small numbers: memory grows with the largest.
-    pub fn between<T: rapidfuzz::HashableChar + Copy + Eq + Into<usize>>(a: &[T], b: &[T]) -> TomaMeasures {
+    pub fn between<T: rapidfuzz::HashableChar + Copy + Ord + Into<usize>>(a: &[T], b: &[T]) -> TomaMeasures {
+        if a == b && !a.is_empty() {
+            let (same, distance) = (1.0, 0.0);
+            return TomaMeasures {
+                jaccard: same,
+                dice: same,
+                jaro: same,
+                jaro_winkler: same,
+                levenshtein_distance: distance,
+                levenshtein_ratio: same,
+            };
+        }
         let (a_items, b_items) = (a.iter().copied(), b.iter().copied());
         let total = (a.len() + b.len()).max(1) as f64;
         let shared = shared_items(a, b) as f64;
@@ -71,8 +82,9 @@ impl TomaMeasures {
     }
 }
 
-fn shared_items<T: Copy + Into<usize>>(a: &[T], b: &[T]) -> usize {
-    let mut counts = vec![[0; 2]; a.iter().chain(b).map(|&symbol| symbol.into() + 1).max().unwrap_or(0)];
+fn shared_items<T: Copy + Ord + Into<usize>>(a: &[T], b: &[T]) -> usize {
+    let largest = [a, b].map(|symbols| symbols.iter().copied().max().map_or(0, T::into));
+    let mut counts = vec![[0; 2]; largest[0].max(largest[1]) + 1];
     a.iter().for_each(|&symbol| counts[symbol.into()][0] += 1);
     b.iter().for_each(|&symbol| counts[symbol.into()][1] += 1);
     counts.into_iter().map(|[a, b]| usize::min(a, b)).sum()
