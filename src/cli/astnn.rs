@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
-use super::output::{write_atomically, write_plain};
+use super::output::{check_outputs, write_atomically, write_plain};
 use crate::astnn::training::{Examples, Groups, Recipe, Trainer};
 use crate::astnn::{Astnn, Retrieval};
 use crate::labels::Figures;
+use crate::workspace::read_model;
 
 #[derive(clap::Args)]
 pub struct Train {
@@ -51,10 +53,6 @@ fn read<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     read().with_context(|| path.display().to_string())
 }
 
-pub fn read_model(path: &Path) -> Result<Astnn> {
-    read(path, Astnn::from_bytes)
-}
-
 fn read_groups(path: &Path) -> Result<Groups> {
     let groups = read(path, |bytes| Groups::parse(&encoding_rs::UTF_8.decode(bytes).0))?;
     if groups.refused > 0 {
@@ -73,10 +71,10 @@ impl Train {
             self.shares.is_empty() || self.shares.len() == self.groups.len(),
             "--shares needs one number for each file"
         );
-        ensure!(
-            self.checkpoint.as_ref() != Some(&self.output),
-            "--checkpoint and --output must be different files"
-        );
+        check_outputs(
+            self.checkpoint.iter().chain([&self.output]),
+            self.groups.iter().chain(&self.validation),
+        )?;
         let shares = self.shares.iter().map(|&share| usize::from(share)).chain(std::iter::repeat(1));
         let sets = self.groups.iter().zip(shares).map(|(path, share)| Ok((read_groups(path)?, share)));
         let sets = sets.collect::<Result<Vec<_>>>()?;
@@ -133,7 +131,7 @@ impl Train {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let own = self.model.as_deref().map(read_model).transpose()?;
+        let own = self.model.as_deref().map(|path| read_model(path, Astnn::from_bytes)).transpose()?;
         let model = own.as_ref().map_or_else(|| Astnn::shipped(), Ok)?;
         let groups = read_groups(&self.groups)?;
         let (embeddings, calibration) = (groups.embedded_by(model)?, model.calibration());

@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::astnn::read_model;
 use super::load::{canonical, open_project};
 use super::output::{write_coloured, write_plain};
 use crate::astnn::{self, Astnn, Likeness};
 use crate::clones::{Pairing, compared_methods};
 use crate::java::{self, Method};
 use crate::report::comparison::{self, Compared, Measured};
-use crate::workspace::{Overrides, Project};
+use crate::workspace::{Overrides, Project, read_model};
 
 #[derive(clap::Args)]
 pub struct Compare {
@@ -56,7 +55,9 @@ impl Compare {
     pub fn run(self) -> Result<()> {
         match self.model.as_deref() {
             Some("astnn") => self.run_astnn(Astnn::shipped()?),
-            Some(path) if path != "forest" && is_astnn(path) => self.run_astnn(&read_model(Path::new(path))?),
+            Some(path) if path != "forest" && is_astnn(path) => {
+                self.run_astnn(&read_model(Path::new(path), Astnn::from_bytes)?)
+            }
             _ => self.run_forest(),
         }
     }

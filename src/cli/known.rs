@@ -37,7 +37,8 @@ impl Since {
     }
 }
 
-/// Writes the methods of the scanned files. What the file says of others that still exist is kept.
+/// Writes the methods of the scanned files. What the file says of others that still exist is kept,
+/// and so is what it says of those that could not be read.
 pub fn write_baseline(file: &Path, report: &Report, scanned: &[PathBuf]) -> Result<()> {
     let Report { project, index, .. } = report;
     let mut baseline = match Baseline::read(file) {
@@ -46,7 +47,9 @@ pub fn write_baseline(file: &Path, report: &Report, scanned: &[PathBuf]) -> Resu
     };
     baseline.files.retain(|path, _| {
         let path = project.root().join(path);
-        dunce::canonicalize(path).is_ok_and(|path| !scanned.iter().any(|start| path.starts_with(start)))
+        report.skipped.iter().any(|unread| path.starts_with(&unread.path))
+            || dunce::canonicalize(path)
+                .is_ok_and(|path| !scanned.iter().any(|start| path.starts_with(start)))
     });
     let remember = |file| {
         // The index lacks the methods that `min-tokens` leaves out.

@@ -17,6 +17,7 @@ mod train;
 
 use std::process::ExitCode;
 
+use anstream::eprintln;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 

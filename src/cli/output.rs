@@ -1,10 +1,14 @@
 //! Where results and progress go.
+//!
+//! Messages go through `anstream::eprintln`, since the standard one panics on a closed pipe.
 
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::workspace::{is_java, replace_file};
 
 /// Writes to standard output, with colours only on a terminal.
 pub fn write_coloured(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -31,23 +35,23 @@ fn write_buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<
 
 /// Replaces a file only once all of its new content is written.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let replace = || -> Result<()> {
-        let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let existing = std::fs::metadata(&path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return write_buffered(std::fs::File::create(&path)?, write);
-        }
-        let folder = path.parent().context("not a file name")?;
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        write_buffered(file.as_file_mut(), write)?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
+    replace_file(path, |file| write_buffered(file, write))
+}
+
+/// Refuses an output that would replace a source file, an input or another output.
+pub fn check_outputs<'p>(
+    outputs: impl IntoIterator<Item = &'p PathBuf>,
+    inputs: impl IntoIterator<Item = &'p PathBuf>,
+) -> Result<()> {
+    let real = |path: &PathBuf| dunce::canonicalize(path).or_else(|_| std::path::absolute(path));
+    let mut taken = inputs.into_iter().map(real).collect::<Result<Vec<_>, _>>()?;
+    for output in outputs {
+        let (path, name) = (real(output)?, output.display());
+        ensure!(!is_java(&path), "will not write over {name}, which names a Java file");
+        ensure!(!taken.contains(&path), "will not write over {name}, which is an input or another output");
+        taken.push(path);
+    }
+    Ok(())
 }
 
 /// A bar on standard error, drawn only on a terminal, which clears itself when dropped.

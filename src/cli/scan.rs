@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use anstream::eprintln;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 

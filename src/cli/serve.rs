@@ -1,5 +1,6 @@
 //! `twinlens serve`.
 
+use anstream::eprintln;
 use anyhow::Result;
 
 use super::load::{canonical, open_project};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anstream::eprintln;
 use anyhow::{Result, ensure};
 
 use super::Status;
@@ -30,7 +31,7 @@ pub struct Submissions {
     /// in the text with --all].
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// The encoding of files that have no byte-order mark [default: UTF-8].
+    /// The encoding of files that have no byte-order mark [default: that of twinlens.toml, or UTF-8].
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// The form of the report on standard output.

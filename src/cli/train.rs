@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
+use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::output::write_atomically;
+use super::output::{check_outputs, write_atomically, write_plain};
 use crate::clones::Model;
 use crate::forest::Parameters;
 use crate::labels::{self, Figures, Pair, Preset};
@@ -30,10 +31,10 @@ struct Training {
     #[arg(long, value_enum, default_value_t = Preset::Full)]
     preset: Preset,
     /// The number of trees.
-    #[arg(long, value_name = "N")]
-    trees: Option<usize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    trees: Option<u16>,
     /// The greatest depth of a tree.
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     depth: Option<u16>,
     /// The fewest pairs in a leaf.
     #[arg(long, value_name = "N")]
@@ -55,6 +56,7 @@ pub struct Train {
 }
 
 #[derive(clap::Args)]
+#[command(mut_group("Training", |training| training.requires("cross_validate")))]
 pub struct Eval {
     #[command(flatten)]
     data: Data,
@@ -91,7 +93,7 @@ impl Training {
     fn parameters(&self) -> Parameters {
         let preset = self.preset.parameters();
         Parameters {
-            trees: self.trees.unwrap_or(preset.trees),
+            trees: self.trees.map_or(preset.trees, usize::from),
             max_depth: self.depth.unwrap_or(preset.max_depth),
             min_leaf: self.min_leaf.unwrap_or(preset.min_leaf),
             seed: self.seed,
@@ -106,6 +108,7 @@ impl Training {
 
 impl Train {
     pub fn run(self) -> Result<()> {
+        check_outputs([&self.output], &self.data.pairs)?;
         let examples = self.data.read()?;
         let model = self.training.run(examples.iter())?;
         write_atomically(&self.output, |out| Ok(out.write_all(&model)?))?;
@@ -121,6 +124,7 @@ impl Train {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
+        check_outputs(&self.details, self.data.pairs.iter().chain(&self.model.as_ref().map(PathBuf::from)))?;
         let examples = self.data.read()?;
         let settings = Settings {
             model: self.model.clone().unwrap_or_default(),
@@ -159,11 +163,8 @@ impl Eval {
                     .map(|((pair, _), &probability)| (probability >= self.threshold as f32, pair.is_clone())),
             )
         };
-        Ok(writeln!(
-            std::io::stdout(),
-            "{}",
-            serde_json::json!({"all": figures(false), "sure": figures(true)})
-        )?)
+        let answer = serde_json::json!({"version": 1, "all": figures(false), "sure": figures(true)});
+        write_plain(|out| Ok(writeln!(out, "{answer}")?))
     }
 }
 

@@ -19,8 +19,10 @@ const FILES_PER_STEP: usize = 128;
 pub struct Analysis {
     roots: Arc<Roots>,
     detector: Detector,
-    /// Rises with every change that can alter a finding.
+    /// Rises with every change that can alter a diagnostic.
     revision: u64,
+    /// Rises only with those that can alter a twin or a group, which opening or closing a saved file cannot.
+    twins_revision: u64,
     methods: usize,
     past: Past,
     buffers: FxHashMap<PathBuf, Buffer>,
@@ -39,7 +41,16 @@ struct Buffer {
 impl Analysis {
     pub fn new(roots: Arc<Roots>) -> Analysis {
         let (past, buffers, pending) = Default::default();
-        Analysis { detector: roots.detector(), roots, revision: 0, methods: 0, past, buffers, pending }
+        Analysis {
+            detector: roots.detector(),
+            roots,
+            revision: 0,
+            twins_revision: 0,
+            methods: 0,
+            past,
+            buffers,
+            pending,
+        }
     }
 
     pub fn roots(&self) -> &Arc<Roots> {
@@ -72,6 +83,10 @@ impl Analysis {
         self.revision
     }
 
+    pub fn twins_revision(&self) -> u64 {
+        self.twins_revision
+    }
+
     pub fn method_count(&self) -> usize {
         self.methods
     }
@@ -96,7 +111,10 @@ impl Analysis {
 
     /// Takes new settings or ignore rules. Every buffer must then be given again.
     pub fn set_roots(&mut self, roots: Arc<Roots>) {
-        self.detector.set_policy(roots.policy());
+        if !roots.is_like(&self.roots) {
+            self.detector.set_policy(roots.policy());
+            self.twins_revision += 1;
+        }
         for (path, buffer) in &mut self.buffers {
             buffer.project = roots.reader_of(path).cloned();
         }
@@ -116,6 +134,7 @@ impl Analysis {
         }
         self.methods = index.files().into_iter().map(|file| index.methods_of(file).len()).sum();
         self.revision += 1;
+        self.twins_revision += 1;
     }
 
     pub fn queue_disk_changes(&mut self, changes: Vec<Change>) {
@@ -165,15 +184,20 @@ impl Analysis {
 
     /// Each path comes once.
     fn update(&mut self, files: Vec<(PathBuf, Option<SourceFile>)>) {
+        // Even the same text can be new or old by now, since a buffer brings its past along.
+        self.revision += u64::from(!files.is_empty());
         let mut changes = Vec::new();
         for (path, source) in files {
             let old = indexed(self.detector.index(), &path);
+            if old.map(reading) == source.as_ref().map(reading) {
+                continue;
+            }
             let count = |source: Option<&SourceFile>| source.map_or(0, |source| source.java.methods.len());
             self.methods = self.methods + count(source.as_ref()) - count(old);
             changes.extend(source.map(Change::Put).or(old.map(|_| Change::Remove(path))));
         }
         if !changes.is_empty() {
-            self.revision += 1;
+            self.twins_revision += 1;
             self.detector.update(changes);
         }
     }
@@ -181,4 +205,9 @@ impl Analysis {
 
 fn indexed<'i>(index: &'i Index, path: &Path) -> Option<&'i SourceFile> {
     index.file_id(path).map(|file| index.file(file))
+}
+
+/// What two readings of one file can differ in: the text, `min-tokens`, and the root that classes it.
+fn reading(source: &SourceFile) -> impl PartialEq + use<> {
+    (source.java.text_hash, source.java.methods.len(), source.test, source.generated, source.module)
 }

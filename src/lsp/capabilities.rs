@@ -22,6 +22,8 @@ pub struct Capabilities {
     pub compares: bool,
     pub shows_same_job: bool,
     pub status: bool,
+    /// Whether a hover has the diagnostics of its place above it.
+    pub diagnostics_in_hover: bool,
 }
 
 impl Capabilities {
@@ -51,6 +53,7 @@ impl Capabilities {
             compares: lists("/experimental/twinlens/commands", commands::COMPARE),
             shows_same_job: lists("/experimental/twinlens/commands", commands::SHOW_SAME_JOB),
             status: is_set("/experimental/twinlens/status"),
+            diagnostics_in_hover: is_set("/experimental/twinlens/diagnosticsInHover"),
         }
     }
 

@@ -23,7 +23,7 @@ pub type Answer = Result<Value, Failure>;
 
 impl Failure {
     pub fn new(code: ErrorCode, message: impl Display) -> Failure {
-        Failure { code, message: message.to_string() }
+        Failure { code, message: inert(&message.to_string()) }
     }
 }
 
@@ -81,7 +81,7 @@ impl Client {
     }
 
     pub fn show(&self, kind: MessageType, message: &str) {
-        let message = format!("twinlens: {}", printable(message));
+        let message = format!("twinlens: {}", inert(message));
         self.notify("window/showMessage", ShowMessageParams { kind, message });
     }
 
@@ -95,6 +95,11 @@ impl Client {
     pub fn close(&self) {
         self.writer.close();
     }
+}
+
+/// Users' text for a pop-up. In one, VS Code makes a link of `[label](command:name)`.
+fn inert(message: &str) -> String {
+    printable(message).replace("](", "] (")
 }
 
 /// JSON-RPC has no null parameters: they are left out.

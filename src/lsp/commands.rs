@@ -1,5 +1,7 @@
 //! The commands behind lenses and code actions: how each is written, and the running of the server's own.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, anyhow};
 use gen_lsp_types::{
     Command, ExecuteCommandParams, Location, MessageType, Position, ShowDocumentParams, Uri,
@@ -26,6 +28,9 @@ const GO_TO_TWIN: &str = "twinlens.goToTwin";
 const SHOW_DIFFERENCE: &str = "twinlens.showDifference";
 const ACCEPT_GROUP: &str = "twinlens.acceptGroup";
 pub const SERVER_COMMANDS: [&str; 4] = [GO_TO_TWIN, SHOW_DIFFERENCE, ACCEPT_GROUP, FIND_SAME_JOB];
+
+/// Edits wait meanwhile. After this, the rest of two huge methods is shown as replaced.
+const MAX_DIFFING: Duration = Duration::from_secs(1);
 
 pub fn show_twins(title: String, uri: &Uri, position: Position, twins: &[Location]) -> Command {
     command(title, SHOW_TWINS, vec![json!(uri), json!(position), json!(twins)])
@@ -96,7 +101,7 @@ impl Server {
     fn show_difference(&mut self, sides: [Side; 2]) -> Result<()> {
         let [old, new] = [text_of(&self.view(), &sides[0])?, text_of(&self.view(), &sides[1])?];
         let [a, b] = sides.each_ref().map(|side| printable(&side.name));
-        let changes = similar::TextDiff::from_lines(&old, &new);
+        let changes = similar::TextDiff::configure().timeout(MAX_DIFFING).diff_lines(&old, &new);
         let mut text =
             changes.unified_diff().context_radius(old.len() + new.len()).header(&a, &b).to_string();
         if text.is_empty() {

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::past::Historian;
 use super::server::{Event, Server};
 use super::status::Topic;
-use crate::workspace::{Mirror, Overrides, Roots};
+use crate::workspace::{Mirror, Overrides, Roots, Settings};
 
 const SECTION: &str = "twinlens";
 
@@ -40,6 +40,10 @@ impl Configuration {
         for (key, value) in &set {
             serde_json::from_value::<Overrides>(json!({key: value}))
                 .with_context(|| format!("the editor's setting `{key}`"))?;
+            // A client may keep keys and tables of its own here, such as `server.path`.
+            if !value.is_object() {
+                Settings::check_spelling(key).context("in the editor")?;
+            }
         }
         Ok(serde_json::from_value(set.into())?)
     }

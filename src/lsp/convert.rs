@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use percent_encoding::{percent_decode_str, percent_encode};
 use ropey::Rope;
 
 use crate::java::{self, LineSpan};
+use crate::report::ESCAPED_IN_URI;
+use crate::workspace::path_from_bytes;
 
 /// A column past any line's end, which the protocol reads as the end. The index keeps no line lengths.
 const LINE_END: u32 = i32::MAX as u32;
 
 /// The made-up folder of buffers that have no file.
 const UNTITLED: &str = "untitled:";
-
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,29 +70,31 @@ pub fn path_of(uri: &Uri) -> Option<PathBuf> {
         "untitled" => Some(untitled(rest)),
         // Neovim's URI for a buffer with no name.
         "file" if rest == "//" => Some(untitled("Untitled")),
-        "file" => Some(canonical(Path::new(&spelt_path(rest, cfg!(windows))))),
+        "file" => Some(canonical(&spelt_path(rest, cfg!(windows)))),
         _ => None,
     }
 }
 
 /// The path in what follows `file:`. Editors escape different characters, and some none.
-fn spelt_path(rest: &str, windows: bool) -> String {
+fn spelt_path(rest: &str, windows: bool) -> PathBuf {
     let (host, path) = match rest.strip_prefix("//") {
         Some(rest) => rest.split_at(rest.find('/').unwrap_or(rest.len())),
         None => ("", rest),
     };
-    let path = decoded(path);
-    match path.as_bytes() {
-        _ if windows && !matches!(host, "" | "localhost") => format!("//{host}{path}").replace('/', "\\"),
-        [b'/', drive, b':', ..] if windows => {
-            format!("{}{}", drive.to_ascii_uppercase() as char, path[2..].replace('/', "\\"))
-        }
-        _ => path,
+    if !windows {
+        return decoded(path);
     }
+    let path = percent_decode_str(path).decode_utf8_lossy();
+    let path = match path.as_bytes() {
+        _ if !matches!(host, "" | "localhost") => format!("//{host}{path}"),
+        [b'/', drive, b':', ..] => format!("{}{}", drive.to_ascii_uppercase() as char, &path[2..]),
+        _ => path.into_owned(),
+    };
+    path.replace('/', "\\").into()
 }
 
-fn decoded(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().into_owned()
+fn decoded(text: &str) -> PathBuf {
+    path_from_bytes(&Vec::from_iter(percent_decode_str(text)))
 }
 
 /// Resolves the links in as much of a path as exists.
@@ -120,15 +122,16 @@ impl Folder {
 /// The URI of a file. It goes through the editor's own name for the folder, which may be a link.
 pub fn uri_of(path: &Path, folders: &[Folder]) -> Uri {
     let inside = |folder: &Folder| {
-        let inside = path.strip_prefix(&folder.path).ok()?.to_string_lossy();
+        let inside = path.strip_prefix(&folder.path).ok()?.as_os_str().as_encoded_bytes();
         let base = folder.uri.0.strip_suffix('/').unwrap_or(&folder.uri.0);
-        Some(Uri(format!("{base}/{}", encoded(&inside, cfg!(windows)))))
+        Some(Uri(format!("{base}/{}", encoded(inside, cfg!(windows)))))
     };
-    folders.iter().find_map(inside).unwrap_or_else(|| file_uri(&path.to_string_lossy(), cfg!(windows)))
+    folders.iter().find_map(inside).unwrap_or_else(|| file_uri(path, cfg!(windows)))
 }
 
-fn file_uri(path: &str, windows: bool) -> Uri {
-    Uri(match path.as_bytes() {
+fn file_uri(path: &Path, windows: bool) -> Uri {
+    let path = path.as_os_str().as_encoded_bytes();
+    Uri(match path {
         [drive, b':', ..] if windows => {
             format!("file:///{}:{}", *drive as char, encoded(&path[2..], windows))
         }
@@ -137,9 +140,9 @@ fn file_uri(path: &str, windows: bool) -> Uri {
     })
 }
 
-fn encoded(path: &str, windows: bool) -> String {
-    let path = if windows { &path.replace('\\', "/") } else { path };
-    percent_encode(path.as_bytes(), ESCAPED).to_string()
+fn encoded(path: &[u8], windows: bool) -> String {
+    let path: Vec<u8> = path.iter().map(|&byte| if windows && byte == b'\\' { b'/' } else { byte }).collect();
+    percent_encode(&path, ESCAPED_IN_URI).to_string()
 }
 
 #[cfg(test)]
@@ -154,19 +157,19 @@ mod tests {
             ("/a/A.java", "/a/A.java"),
             ("//localhost/a/A.java", "/a/A.java"),
         ] {
-            assert_eq!(spelt_path(rest, false), path);
+            assert_eq!(spelt_path(rest, false), Path::new(path));
         }
         for rest in ["///c%3A/My%20Code/A.java", "///C:/My Code/A.java", "/c:/My%20Code/A.java"] {
-            assert_eq!(spelt_path(rest, true), r"C:\My Code\A.java");
+            assert_eq!(spelt_path(rest, true), Path::new(r"C:\My Code\A.java"));
         }
-        assert_eq!(spelt_path("//host/share/A.java", true), r"\\host\share\A.java");
+        assert_eq!(spelt_path("//host/share/A.java", true), Path::new(r"\\host\share\A.java"));
     }
 
     #[test]
     fn paths_become_strict_uris() {
-        assert_eq!(file_uri("/a b/é[1]%.java", false).0, "file:///a%20b/%C3%A9%5B1%5D%25.java");
-        assert_eq!(file_uri(r"C:\My Code\A.java", true).0, "file:///C:/My%20Code/A.java");
-        assert_eq!(file_uri(r"\\host\share\A.java", true).0, "file://host/share/A.java");
+        assert_eq!(file_uri(Path::new("/a b/é[1]%.java"), false).0, "file:///a%20b/%C3%A9%5B1%5D%25.java");
+        assert_eq!(file_uri(Path::new(r"C:\My Code\A.java"), true).0, "file:///C:/My%20Code/A.java");
+        assert_eq!(file_uri(Path::new(r"\\host\share\A.java"), true).0, "file://host/share/A.java");
     }
 
     #[test]

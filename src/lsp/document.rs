@@ -29,6 +29,8 @@ pub struct Document {
     pub unread: bool,
     /// Whether the text has changed since the findings were made.
     pub edited: bool,
+    /// Whether an edit was lost or did not fit, so that the editor's text may be another.
+    pub doubtful: bool,
     /// Their ids hold only while `revision` is that of the analysis.
     pub findings: Findings,
     pub verdicts: Verdicts,
@@ -48,6 +50,7 @@ impl Document {
             cursor: None,
             unread: true,
             edited: true,
+            doubtful: false,
             findings: Findings::default(),
             verdicts: Verdicts::default(),
             revision: None,
@@ -63,11 +66,12 @@ impl Document {
             let ends = self.text.chars_at(self.text.len_chars()).reversed().zip(change.text.chars().rev());
             let kept: usize = ends.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum();
             self.cursor = Some((change.text.len() - kept) as u32);
-            self.text = Rope::from_str(&change.text);
+            (self.text, self.doubtful) = (Rope::from_str(&change.text), false);
             return true;
         };
         let fits = start <= end && start.line as usize <= self.text.len_lines();
         let [start, end] = [start.min(end), start.max(end)].map(|at| encoding.char_index(&self.text, at));
+        self.doubtful |= !fits;
         self.text.remove(start..end);
         self.text.insert(start, &change.text);
         // An editor that closes a brace puts the cursor before it.

@@ -40,9 +40,13 @@ fn edits(file: &OpenFile, drift: &Drift, twin: &Straggler) -> Option<Vec<TextEdi
     let texts = ReplayTexts { old: &before.text, new: file.text, twin: &twin_text };
     let lines = Lines::new(&twin_text);
     let replacements = analysis.detector().replay(drift, before.java(), twin.id, &texts)?.into_iter();
-    let edits = replacements.map(|found| TextEdit {
-        range: encoding.range(lines.position(found.bytes.start), lines.position(found.bytes.end)),
-        new_text: found.text,
+    let edits = replacements.map(|found| {
+        let [start, end] = [found.bytes.start, found.bytes.end].map(|offset| lines.position(offset));
+        // After bytes that could not be decoded, the editor counts other columns than these.
+        let before =
+            [start, end].map(|at| &twin_text[lines.start(at.line) as usize..][..at.utf8_column as usize]);
+        let is_sure = !before.into_iter().chain([&*found.text]).any(|text| text.contains('\u{fffd}'));
+        is_sure.then(|| TextEdit { range: encoding.range(start, end), new_text: found.text })
     });
-    Some(edits.collect())
+    edits.collect()
 }

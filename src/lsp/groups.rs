@@ -12,7 +12,7 @@ use super::diverged::Diverged;
 use super::view::View;
 use crate::clones::{Entry, Findings, Fragment, Group, Survey};
 use crate::index::FileId;
-use crate::report::wording;
+use crate::report::{centre_first, wording};
 
 /// Methods asked for their twins in one step: a few milliseconds.
 const METHODS_PER_STEP: usize = 256;
@@ -67,7 +67,7 @@ impl Groups {
 
     /// Does a slice of the work for the waiting requests, and says whether there were any.
     pub fn step(&mut self, view: &View, client: &Client, indexing: bool) -> bool {
-        if std::mem::replace(&mut self.revision, view.analysis.revision()) != self.revision {
+        if std::mem::replace(&mut self.revision, view.analysis.twins_revision()) != self.revision {
             (self.work, self.diverged) = Default::default();
         }
         if self.waiting.is_empty() {
@@ -89,7 +89,7 @@ impl Groups {
 
     /// Sends `twinlens/groupsChanged` if the editor's groups are old, unless it knows that already.
     pub fn announce(&mut self, analysis: &Analysis, client: &Client) {
-        if client.capabilities.status && !self.announced && self.answered != analysis.revision() {
+        if client.capabilities.status && !self.announced && self.answered != analysis.twins_revision() {
             self.announced = true;
             client.notify("twinlens/groupsChanged", ());
         }
@@ -149,8 +149,7 @@ fn entry(view: &View, entry: &Entry, groups: &[Group]) -> Value {
 }
 
 fn group(view: &View, group: &Group) -> Value {
-    let others = group.members.iter().filter(|&&member| member != group.centre);
-    let members: Vec<_> = [&group.centre].into_iter().chain(others).map(|&id| view.method(id)).collect();
+    let members: Vec<_> = centre_first(group).map(|id| view.method(id)).collect();
     json!({"removableLines": group.removable_lines, "likeness": wording::likeness(group), "members": members})
 }
 

@@ -26,14 +26,25 @@ pub fn hover(file: &OpenFile, position: Position) -> Option<Hover> {
         Some(file.first_line(&block.place)).filter(holds)?
     };
     let kind = if page.markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
-    let value = page.text.trim().to_owned();
+    let value = Some(page.text.trim().to_owned()).filter(|text| !text.is_empty())?;
     Some(Hover { contents: Contents::MarkupContent(MarkupContent { kind, value }), range: Some(range) })
 }
 
 fn describe_method(page: &mut Page, file: &OpenFile, id: MethodId, twins: &[Twin]) {
     let (view, index) = (&file.view, file.view.index());
-    page.paragraph(if twins.len() == 1 { "Twin:" } else { "Twins:" });
-    for twin in twins {
+    let flagged = file.verdicts.methods.iter().find(|(method, _)| method.id == id);
+    let named = flagged
+        .filter(|_| view.capabilities.diagnostics_in_hover)
+        .map_or(&[][..], |(method, _)| method.shown());
+    let listed: Vec<&Twin> =
+        twins.iter().filter(|twin| named.iter().all(|named| named.id != twin.id)).collect();
+    match listed.len() {
+        0 => {}
+        _ if !named.is_empty() => page.paragraph("Also:"),
+        1 => page.paragraph("Twin:"),
+        _ => page.paragraph("Twins:"),
+    }
+    for twin in listed {
         let similarity = format!(", {}% similar", twin.score.similarity.percent());
         page.item(index, twin.id, view.method(twin.id), &similarity);
     }
@@ -47,12 +58,13 @@ fn describe_method(page: &mut Page, file: &OpenFile, id: MethodId, twins: &[Twin
 
 fn describe_block(page: &mut Page, file: &OpenFile, block: &CopiedBlock) {
     let (view, index) = (&file.view, file.view.index());
-    page.paragraph(&format!(
-        "This block of {} is also in:",
-        wording::counted(block.place.lines.count() as usize, "line")
-    ));
-    for copy in &block.copies {
-        page.item(index, copy.method, view.block(copy), "");
+    let is_flagged = file.verdicts.blocks.iter().any(|(flagged, _)| flagged.place == block.place);
+    if !(is_flagged && view.capabilities.diagnostics_in_hover) {
+        let lines = wording::counted(block.place.lines.count() as usize, "line");
+        page.paragraph(&format!("This block of {lines} is also in:"));
+        for copy in &block.copies {
+            page.item(index, copy.method, view.block(copy), "");
+        }
     }
     let best = &block.copies[0];
     if let Some(text) = view.analysis.text(best.method.file) {

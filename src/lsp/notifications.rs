@@ -56,7 +56,7 @@ impl Server {
             self.analysis.opened(&path, &item.text);
             self.historian.iter().for_each(|historian| historian.open(path.clone()));
             self.documents.insert(item.uri, Document::new(path, item.version, &item.text, self.edits));
-            self.status.set_problem(Topic::Sync, None);
+            self.end_doubt();
         }
     }
 
@@ -73,7 +73,15 @@ impl Server {
                 self.status.set_problem(Topic::Sync, Some(problem));
             }
         }
+        self.end_doubt();
         self.drop_outdated_requests(&uri);
+    }
+
+    /// Withdraws the warning of a lost edit once every buffer that it may concern is closed or sent whole.
+    fn end_doubt(&mut self) {
+        if !self.documents.values().any(|document| document.doubtful) {
+            self.status.set_problem(Topic::Sync, None);
+        }
     }
 
     fn saved(&mut self, params: DidSaveTextDocumentParams) {
@@ -85,6 +93,7 @@ impl Server {
 
     fn closed(&mut self, params: DidCloseTextDocumentParams) {
         self.forget(&params.text_document.uri);
+        self.end_doubt();
     }
 
     fn forget(&mut self, uri: &Uri) {

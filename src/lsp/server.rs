@@ -189,6 +189,7 @@ impl Server {
 
     fn report_lost_message(&mut self, reason: &str) {
         self.client.log(&format!("Unreadable message: {reason}"));
+        self.documents.values_mut().for_each(|document| document.doubtful = true);
         let problem =
             "A message from the editor was unreadable, so results may be stale until files are opened again.";
         self.status.set_problem(Topic::Sync, Some(problem.to_owned()));

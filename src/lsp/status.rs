@@ -16,7 +16,7 @@ pub enum Topic {
     Disk,
     /// Git, or a baseline.
     Past,
-    /// A message from the editor was lost or did not fit. Ends when a file is opened afresh.
+    /// A message from the editor was lost or did not fit. Ends when the files are opened afresh.
     Sync,
     Internal,
 }

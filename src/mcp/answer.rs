@@ -20,7 +20,7 @@ pub struct Answer {
     /// The code that has copies, with the diagnostics first.
     findings: Vec<Finding>,
     /// Why the answer may be incomplete.
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -1,15 +1,22 @@
 //! One thread owns the index, keeps it up with the disk, and answers questions in turn: [`LiveIndex`].
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anstream::eprintln;
 use anyhow::{Context, Result, anyhow, bail};
 use crossbeam_channel::{Receiver, Sender, never, select_biased};
 
 use crate::clones::Detector;
-use crate::report::printable;
-use crate::workspace::{DiskUpdate, Mirror, Overrides, Roots};
+use crate::index::Change;
+use crate::report::wording::counted;
+use crate::report::{printable, relative};
+use crate::workspace::{DiskUpdate, Mirror, Overrides, Roots, Skipped};
+
+/// The unreadable files that an answer names.
+const MAX_NAMED: usize = 5;
 
 type Question = Box<dyn FnOnce(&mut Workspace) + Send>;
 
@@ -26,6 +33,8 @@ pub struct Workspace {
     bad_settings: Option<String>,
     /// Why changes on disk may go unseen.
     bad_watch: Option<String>,
+    /// The files and folders that could not be read, and why.
+    skipped: BTreeMap<PathBuf, String>,
 }
 
 /// One reading of the disk. Dropping it drops the updates that it still had to deliver.
@@ -50,8 +59,9 @@ impl LiveIndex {
             (roots, None) => Arc::new(roots),
         };
         let detector = roots.detector();
+        let (bad_settings, bad_watch, skipped) = Default::default();
         let mut workspace =
-            Workspace { folder, roots, detector, overrides, bad_settings: None, bad_watch: None };
+            Workspace { folder, roots, detector, overrides, bad_settings, bad_watch, skipped };
         let (questions, inbox) = crossbeam_channel::unbounded();
         std::thread::Builder::new().name("index".into()).spawn(move || {
             if let Err(error) = workspace.run(&inbox) {
@@ -75,7 +85,27 @@ impl LiveIndex {
 
 impl Workspace {
     pub fn warnings(&self) -> Vec<String> {
-        self.bad_settings.iter().chain(&self.bad_watch).cloned().collect()
+        let mut skipped = self.skipped.iter().filter(|(path, _)| path.exists());
+        let name =
+            |(path, reason): (&PathBuf, _)| format!("skipped {}: {reason}", relative(path, &self.folder));
+        let mut warnings: Vec<String> = self.bad_settings.iter().chain(&self.bad_watch).cloned().collect();
+        warnings.extend(skipped.by_ref().take(MAX_NAMED).map(name));
+        if let more @ 1.. = skipped.count() {
+            warnings.push(format!("skipped {}", counted(more, "more file")));
+        }
+        warnings
+    }
+
+    /// Takes the files that were read, and those that could not be.
+    pub fn update(&mut self, changes: Vec<Change>, skipped: Vec<Skipped>) {
+        for change in &changes {
+            self.skipped.remove(match change {
+                Change::Put(source) => &source.path,
+                Change::Remove(path) => path,
+            });
+        }
+        self.skipped.extend(skipped.into_iter().map(|file| (file.path, file.reason)));
+        self.detector.update(changes);
     }
 
     fn run(&mut self, inbox: &Receiver<Question>) -> Result<()> {
@@ -98,14 +128,9 @@ impl Workspace {
     fn follow(&mut self, update: DiskUpdate, reading: &mut Reading) -> Result<()> {
         match update {
             DiskUpdate::Indexed(detector) => (self.detector, reading.is_indexed) = (*detector, true),
-            DiskUpdate::Changed(changes) => self.detector.update(changes),
+            DiskUpdate::Changed(changes) => self.update(changes, Vec::new()),
             DiskUpdate::Problem(problem) => self.bad_watch = problem,
-            DiskUpdate::Skipped(file) => {
-                eprintln!(
-                    "twinlens: skipped {}",
-                    printable(&format!("{}: {}", file.path.display(), file.reason))
-                )
-            }
+            DiskUpdate::Skipped(file) => _ = self.skipped.insert(file.path, file.reason),
             DiskUpdate::RulesChanged => {
                 let (roots, problem) =
                     Roots::open(std::slice::from_ref(&self.folder), &self.overrides, Some(&self.roots))?;
@@ -113,7 +138,7 @@ impl Workspace {
                 let previous = std::mem::replace(&mut self.roots, Arc::new(roots));
                 match self.roots.reads_like(&previous) {
                     true => self.detector.set_policy(self.roots.policy()),
-                    false => *reading = Reading::start(&self.roots)?,
+                    false => (*reading, self.skipped) = (Reading::start(&self.roots)?, BTreeMap::new()),
                 }
             }
             _ => {}

@@ -49,7 +49,7 @@ impl Workspace {
         // An agent asks sooner after a write than the watch reports it.
         let source =
             project.read(&path).and_then(|text| project.source(&path, &text)).context(name.clone())?;
-        self.detector.update([Change::Put(source)]);
+        self.update(vec![Change::Put(source)], Vec::new());
         let findings = self.detector.index().file_id(&path).map(|file| self.detector.findings(file));
         Ok(Answer::on_files(self, Vec::from_iter(findings)))
     }
@@ -59,16 +59,14 @@ impl Workspace {
         let repository = Repository::around(&self.folder)?;
         let base = repository.merge_base(since)?;
         let changed = repository.changed_files(base.as_ref())?;
-        let unreadable = self.read_again(&changed);
+        self.read_again(&changed);
         let index = self.detector.index();
         let known = self.project().known_at(&repository, base.as_ref(), &changed, index)?;
         let review = known.review(index);
         let files =
             changed.par_iter().filter(|path| path.starts_with(&under)).filter_map(|path| index.file_id(path));
         let findings = files.map(|file| review.only_new(self.detector.findings(file)));
-        let mut answer = Answer::on_files(self, findings.collect());
-        answer.warnings.extend(unreadable);
-        Ok(answer)
+        Ok(Answer::on_files(self, findings.collect()))
     }
 
     fn locate(&self, path: &Path) -> Result<PathBuf> {
@@ -78,18 +76,13 @@ impl Workspace {
         Ok(found)
     }
 
-    /// Returns a line on each file that could not be read.
-    fn read_again(&mut self, files: &[PathBuf]) -> Vec<String> {
+    fn read_again(&mut self, files: &[PathBuf]) {
         let is_read = |path: &&PathBuf| {
             path.starts_with(&self.folder) && !path.is_symlink() && self.roots.reader_of(path).is_some()
         };
         let (sources, skipped) =
             self.project().load(&files.iter().filter(is_read).cloned().collect::<Vec<_>>(), || {});
         let gone = skipped.iter().map(|file| Change::Remove(file.path.clone()));
-        self.detector.update(sources.into_iter().map(Change::Put).chain(gone));
-        let unreadable = skipped.iter().filter(|file| file.path.exists());
-        unreadable
-            .map(|file| format!("skipped {}: {}", relative(&file.path, &self.folder), file.reason))
-            .collect()
+        self.update(sources.into_iter().map(Change::Put).chain(gone).collect(), skipped);
     }
 }

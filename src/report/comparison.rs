@@ -15,6 +15,8 @@ use crate::clones::{self, Difference, Excerpt, Mark, Match, Pairing};
 use crate::java::Method;
 use crate::similarity::{CloneKind, FEATURE_NAMES};
 
+pub const BY_METHOD: &str = "Too long to take whole, so this is the mean over paired methods.";
+
 pub struct Side<'a> {
     pub path: String,
     pub text: &'a str,
@@ -83,10 +85,7 @@ impl Measured<'_> {
             calibration.margin()
         )?;
         if self.likeness.is_by_method {
-            writeln!(
-                out,
-                "{FAINT}Too long to take whole, so this is the mean over paired methods.{FAINT:#}"
-            )?;
+            writeln!(out, "{FAINT}{BY_METHOD}{FAINT:#}")?;
         }
         for pair in self.shown() {
             write_places(out, &self.sides, pair.methods)?;

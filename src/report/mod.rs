@@ -18,12 +18,17 @@ pub mod wording;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use rustc_hash::FxHashMap;
 
 use crate::clones::{Drift, Group, Survey};
 use crate::index::{FileId, Index, MethodId};
 use crate::workspace::{Project, Skipped};
 use summary::Totals;
+
+/// All but `/` and the unreserved characters.
+pub(crate) const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// What every format is written from.
 pub struct Report<'a> {
@@ -69,7 +74,7 @@ impl<'a> Report<'a> {
     }
 }
 
-fn centre_first(group: &Group) -> impl Iterator<Item = MethodId> {
+pub(crate) fn centre_first(group: &Group) -> impl Iterator<Item = MethodId> {
     let others = group.members.iter().filter(|&&member| member != group.centre);
     [&group.centre].into_iter().chain(others).copied()
 }

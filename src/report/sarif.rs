@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::Result;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
 use super::issues::{Issue, Rule, issues};
 use super::spot::Spot;
-use super::{Report, printable, wording};
+use super::{ESCAPED_IN_URI, Report, printable, wording};
 use crate::workspace::{Severity, Skipped};
 
 const SCHEMA: &str =
@@ -16,9 +16,6 @@ const SCHEMA: &str =
 
 const HELP: &str = "Call the existing code, or move what the copies share into one method. If they are meant \
                     to stay apart, mark one with @SuppressWarnings(\"twinlens\").";
-
-const ESCAPED_IN_URI: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
     let rules = Rule::ALL.map(|rule| {

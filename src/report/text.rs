@@ -29,7 +29,9 @@ pub fn write(out: &mut dyn Write, report: &Report, top: usize) -> Result<()> {
         write_fragment(out, report, fragment)?;
     }
     if report.new_since.is_some() {
-        write_new(out, report, top)?;
+        if top > 0 {
+            write_new(out, report, top)?;
+        }
         super::drift::write_text(out, report)?;
     }
     write_summary(out, report, top)

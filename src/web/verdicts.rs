@@ -41,6 +41,8 @@ pub(super) struct Verdicts {
     pub pairing: Pairing,
     /// Between the whole texts. The network refuses some that the forest takes.
     pub distance: Result<f32>,
+    /// Whether a text was too long to take whole, so that the distance is a mean over paired methods.
+    pub is_by_method: bool,
     pub calibration: Calibration,
     /// What either model calls clones, the forest's first. No method is in two.
     pub matches: Vec<MethodMatch>,
@@ -102,6 +104,7 @@ impl Judge {
             pairing.matches.first().filter(|_| pairs.is_empty()).map(|found| describe(found.methods));
         let matches = pairs.into_iter().map(describe).collect();
         Ok(Verdicts {
+            is_by_method: likeness.as_ref().is_ok_and(|likeness| likeness.is_by_method),
             distance: likeness.map(|likeness| likeness.distance),
             pairing,
             calibration,

@@ -1,10 +1,11 @@
 //! Adds an accepted group to `twinlens.toml`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Project, SETTINGS_FILE, Settings};
+use super::{Project, SETTINGS_FILE, Settings, replace_file, settings_bytes};
 use crate::java::line_ending;
 
 impl Project {
@@ -12,10 +13,8 @@ impl Project {
     /// What the file holds already stays as it is.
     pub fn accept(&self, methods: &[String]) -> Result<PathBuf> {
         let path = self.root.join(SETTINGS_FILE);
-        let mut text = match std::fs::read_to_string(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
-            text => text.with_context(|| path.display().to_string())?,
-        };
+        let mut text = String::from_utf8(settings_bytes(&path)?)
+            .with_context(|| format!("{} is not in UTF-8", path.display()))?;
         let gap = match text.chars().next_back() {
             None => "",
             Some('\n') => "\n",
@@ -28,7 +27,7 @@ impl Project {
         Settings::parse(text.trim_start_matches('\u{feff}')).with_context(|| {
             format!("{} would not be valid with another [[accept]] table", path.display())
         })?;
-        std::fs::write(&path, text).with_context(|| path.display().to_string())?;
+        replace_file(&path, |file| Ok(file.write_all(text.as_bytes())?))?;
         Ok(path)
     }
 }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub use blame::LastChange;
 
-use super::MAX_FILE_BYTES;
+use super::{MAX_FILE_BYTES, path_from_bytes};
 
 /// More paths than this may not fit on a command line.
 const MAX_ARGUMENTS: usize = 64;
@@ -48,7 +48,9 @@ impl Repository {
         let root = root.with_context(|| format!("{} is not in a git repository", path.display()))?;
         let folder = |flag: &str| -> Result<PathBuf> {
             let answer = stdout(git(root).args(["rev-parse", flag]))?;
-            Ok(dunce::canonicalize(root.join(path_of(answer.strip_suffix(b"\n").unwrap_or(&answer))))?)
+            Ok(dunce::canonicalize(
+                root.join(path_from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer))),
+            )?)
         };
         Ok(Repository {
             git_folder: folder("--git-dir")?,
@@ -107,7 +109,8 @@ impl Repository {
                 list(&["diff-index", "--name-only", "--no-renames", "--ignore-submodules", commit.id()])?
             }
         });
-        let mut files: Vec<PathBuf> = records(&names).map(|name| self.root.join(path_of(name))).collect();
+        let mut files: Vec<PathBuf> =
+            records(&names).map(|name| self.root.join(path_from_bytes(name))).collect();
         files.sort_unstable();
         files.dedup();
         Ok(files)
@@ -156,7 +159,7 @@ impl Repository {
         let blob = |record: &[u8]| {
             let (fields, name) = record.split_at(memchr::memchr(b'\t', record)?);
             let id = str::from_utf8(fields.strip_prefix(b"100")?).ok()?.rsplit(' ').next()?;
-            Some((self.root.join(path_of(&name[1..])), id.to_owned()))
+            Some((self.root.join(path_from_bytes(&name[1..])), id.to_owned()))
         };
         Ok(records(&listing).filter_map(blob).collect())
     }
@@ -247,14 +250,4 @@ fn answer(command: &mut Command, good_statuses: &[i32]) -> Result<Vec<u8>> {
 
 fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
-}
-
-#[cfg(unix)]
-fn path_of(name: &[u8]) -> PathBuf {
-    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into()
-}
-
-#[cfg(not(unix))]
-fn path_of(name: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(name).replace('/', "\\").into()
 }

@@ -7,6 +7,7 @@ mod git;
 mod layout;
 mod mirror;
 mod read;
+mod replace;
 mod roots;
 mod settings;
 mod watch;
@@ -22,6 +23,7 @@ pub use discover::{Discovery, is_java};
 pub use git::{Commit, LastChange, Repository};
 pub use mirror::{DiskUpdate, Mirror};
 pub use read::{MAX_FILE_BYTES, Skipped};
+pub use replace::replace_file;
 pub use roots::Roots;
 pub use settings::{Acceptance, Overrides, SETTINGS_FILE, Settings, Severity};
 
@@ -44,12 +46,8 @@ impl Project {
     pub fn open(path: &Path, overrides: &Overrides) -> Result<Project> {
         let root = Project::root_of(path);
         let file = root.join(SETTINGS_FILE);
-        let settings = match std::fs::read(&file) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Settings::default(),
-            Err(error) => return Err(anyhow!("{}: {error}", file.display())),
-            Ok(bytes) => Settings::parse(&encoding_rs::UTF_8.decode(&bytes).0)
-                .map_err(|error| anyhow!("{}:{error}", file.display()))?,
-        };
+        let settings = Settings::parse(&encoding_rs::UTF_8.decode(&settings_bytes(&file)?).0)
+            .map_err(|error| anyhow!("{}:{error}", file.display()))?;
         Project::new(root.to_owned(), settings.overridden(overrides))
     }
 
@@ -89,10 +87,7 @@ impl Project {
         if self.settings.model.is_empty() {
             return Model::shipped();
         }
-        let path = self.root.join(&self.settings.model);
-        read::read_bytes(&path)
-            .and_then(|bytes| Model::from_bytes(&bytes))
-            .with_context(|| path.display().to_string())
+        read_model(&self.root.join(&self.settings.model), Model::from_bytes)
     }
 
     pub fn policy(&self) -> Result<Policy> {
@@ -123,6 +118,27 @@ impl Project {
             && (self.include.is_empty()
                 || self.include.is_match(path.strip_prefix(&self.root).unwrap_or(path)))
     }
+}
+
+/// Reads a forest or a network, within the limits of any other file.
+pub fn read_model<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    read::read_bytes(path).and_then(|bytes| decode(&bytes)).with_context(|| path.display().to_string())
+}
+
+/// A missing file is an empty one.
+fn settings_bytes(file: &Path) -> Result<Vec<u8>> {
+    match file.try_exists() {
+        Ok(false) => Ok(Vec::new()),
+        _ => read::read_bytes(file).with_context(|| file.display().to_string()),
+    }
+}
+
+/// The path that git or a URI spells with these bytes. On Unix they need not be UTF-8.
+pub fn path_from_bytes(name: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(name).replace('/', "\\").into();
 }
 
 /// As in `.gitignore`: a glob without a `/` matches at any depth, and a folder stands for all in it.

@@ -116,6 +116,12 @@ impl Roots {
             && self.roots.iter().zip(&other.roots).all(|(own, other)| own.reads_like(other))
     }
 
+    /// Whether the folders and every setting are those of `other`.
+    pub fn is_like(&self, other: &Roots) -> bool {
+        let mut pairs = self.roots.iter().zip(&other.roots);
+        self.reads_like(other) && pairs.all(|(own, other)| own.project.settings() == other.project.settings())
+    }
+
     /// The project of the first folder that holds a path; for a path outside them all, the first.
     pub fn project_around(&self, path: &Path) -> &Project {
         let around = self.folders().find(|(folder, _)| path.starts_with(folder));

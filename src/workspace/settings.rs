@@ -136,11 +136,21 @@ impl Settings {
             let bytes = error.span().unwrap_or_default();
             let line = Lines::new(text).line_of(bytes.start as u32);
             let key = text.get(bytes).unwrap_or_default();
-            match nearest_key(key).filter(|_| error.message().starts_with("unknown field")) {
-                Some(nearest) => anyhow!("{line}: unknown setting `{key}`; did you mean `{nearest}`?"),
-                None => anyhow!("{line}: {}", error.message()),
+            match Settings::check_spelling(key) {
+                Err(advice) if error.message().starts_with("unknown field") => anyhow!("{line}: {advice}"),
+                _ => anyhow!("{line}: {}", error.message()),
             }
         })
+    }
+
+    /// Fails for a key that is nearly, but not quite, that of a setting.
+    pub fn check_spelling(key: &str) -> Result<()> {
+        let known = KEYS.iter().chain(&["reason", "methods"]).map(|known| known.replace('_', "-"));
+        let scored = known.map(|known| (strsim::jaro_winkler(key, &known), known));
+        match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((0.8..1.0, nearest)) => Err(anyhow!("unknown setting `{key}`; did you mean `{nearest}`?")),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -161,13 +171,4 @@ impl Settings {
     pub fn json_schema() -> schemars::Schema {
         schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Settings>()
     }
-}
-
-fn nearest_key(key: &str) -> Option<String> {
-    let known = KEYS.iter().chain(&["reason", "methods"]).map(|known| known.replace('_', "-"));
-    let scored = known.map(|known| (strsim::jaro_winkler(key, &known), known));
-    scored
-        .filter(|(score, _)| (0.8..1.0).contains(score))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, known)| known)
 }

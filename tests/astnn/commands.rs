@@ -101,7 +101,7 @@ fn bad_input_gets_a_clear_error() {
         ("train-astnn bad.jsonl -o own", "bad.jsonl: line 7: missing field `code`"),
         ("train-astnn one.jsonl -o own", "at least two groups"),
         ("train-astnn groups.jsonl -o own --state-width 0", "width must be from 1"),
-        ("train-astnn groups.jsonl -o own --checkpoint A.java", "A.java: not a twinlens astnn checkpoint"),
+        ("train-astnn groups.jsonl -o own --checkpoint cut", "cut: not a twinlens astnn checkpoint"),
     ] {
         let ran = folder.run(arguments);
         assert!(ran.status == 2 && ran.err.contains(error), "{arguments}: {}", ran.err);

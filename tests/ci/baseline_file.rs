@@ -130,3 +130,13 @@ fn reports_say_which_copy_is_new() {
         |at: usize| ["path", "new", "diagnostic"].map(|field| methods[at][field].to_string()).join(" ");
     assert_eq!([flags(0), flags(1)], ["\"src/C.java\" false false", "\"src/E.java\" true true"]);
 }
+
+#[test]
+fn writing_it_keeps_what_it_knew_of_a_file_that_cannot_be_read() {
+    let folder = Folder::repository();
+    folder.run(WRITE);
+    let before = folder.read("known.json");
+    folder.write("src/B.java", [0; 100]);
+    assert_eq!(folder.run(WRITE).status, 2);
+    assert_eq!(folder.read("known.json"), before);
+}

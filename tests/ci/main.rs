@@ -6,6 +6,7 @@ mod baseline_file;
 mod fixtures;
 mod formats;
 mod git;
+mod mishaps;
 mod promises;
 mod repository;
 mod since;

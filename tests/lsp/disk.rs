@@ -138,3 +138,16 @@ fn changes_are_found_after_the_system_has_dropped_its_reports() {
     signal("CONT");
     editor.until(|editor| editor.shown(&a) == ["Possible clone of C.total (C.java:2), 100% similar"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_whose_path_is_not_utf_8_is_not_its_own_twin() {
+    let workspace = Workspace::with_twins();
+    let latin = twinlens::workspace::path_from_bytes(b"caf\xe9.java");
+    fs::rename(workspace.root.join("B.java"), workspace.root.join(latin)).unwrap();
+    let (mut editor, b) = (workspace.editor(), workspace.uri("caf") + "%E9.java");
+    let a = workspace.open(&mut editor, "A.java");
+    assert_eq!(editor.lenses(&a)[0]["command"]["arguments"][2][0]["uri"], b);
+    editor.open(&b, &class("B", &[TOTAL]));
+    assert_eq!(editor.messages(&b), ["Possible clone of A.total (A.java:2), 100% similar"]);
+}

@@ -134,3 +134,20 @@ fn in_git_drift_outlasts_a_save_and_ends_with_the_commit() {
     workspace.commit("Include the limit");
     editor.until_rated(&a, &[("clone", 3)]);
 }
+
+#[test]
+fn no_edit_is_offered_at_a_column_after_bytes_that_were_not_decoded() {
+    for (comment, is_offered) in [(&b"e"[..], true), (b"\xe9", false)] {
+        let workspace = Workspace::new();
+        workspace.write_class("A.java", TOTAL);
+        let twin = class("B", &[&renamed(TOTAL)]);
+        let (before, after) = twin.split_at(twin.find("long amount").unwrap());
+        let bytes = [before.as_bytes(), b"/* ", comment, b" */ ", after.as_bytes()].concat();
+        std::fs::write(workspace.root.join("B.java"), bytes).unwrap();
+        let mut editor = workspace.editor();
+        let a = workspace.open(&mut editor, "A.java");
+        editor.replace(&a, "sum = 0", "sum = 1");
+        assert_eq!(drifts(&mut editor, &a).len(), 1);
+        assert_eq!(editor.action(&a, "sum = 1", SAME_CHANGE).is_some(), is_offered);
+    }
+}

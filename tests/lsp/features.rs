@@ -157,3 +157,47 @@ fn a_name_that_meets_another_in_one_of_its_uses_is_no_rename() {
     let hover = editor.request_at("textDocument/hover", &a, "total")["contents"]["value"].to_string();
     assert!(hover.contains("order → sale") && !hover.contains("count →"), "{hover}");
 }
+
+#[test]
+fn hover_leaves_out_what_a_diagnostic_above_it_names() {
+    let (workspace, [long, short]) = (Workspace::with_twins(), sharing_a_block());
+    workspace.write_class("src/test/java/T.java", TOTAL);
+    workspace.write_class("F.java", &long);
+    workspace.write_class("G.java", &short);
+    let mut editor = workspace.editor_with(|params| {
+        params["capabilities"]["experimental"]["twinlens"]["diagnosticsInHover"] = true.into()
+    });
+    let mut hover = |path, needle| {
+        let uri = workspace.open(&mut editor, path);
+        editor.request_at("textDocument/hover", &uri, needle)["contents"]["value"].take()
+    };
+    assert_eq!(
+        hover("A.java", "total"),
+        "Also:\n- `T.total` (`T.java:2`), 100% similar\n\nIdentical to `B.total`."
+    );
+    assert_eq!(hover("G.java", "Canvas"), "Identical to `F.report`.");
+}
+
+#[test]
+fn opening_and_closing_a_saved_file_leaves_the_groups_as_they_are() {
+    let workspace = Workspace::with_twins();
+    let mut editor = workspace.editor();
+    editor.request("twinlens/groups", Value::Null);
+    editor.heard.clear();
+    let a = workspace.open(&mut editor, "A.java");
+    // The status is sent when all else is done, and so is any news of the groups.
+    let mut settle = |threshold: Value, problem: bool| {
+        editor.notify(
+            "workspace/didChangeConfiguration",
+            json!({"settings": {"twinlens": {"threshold": threshold}}}),
+        );
+        editor.until(|editor| editor.status["problem"].is_string() == problem);
+        editor.close(&a);
+    };
+    settle("high".into(), true);
+    settle(Value::Null, false);
+    assert!(editor.heard.iter().all(|message| message["method"] != "twinlens/groupsChanged"));
+    editor.open(&a, &class("A", &[FETCH]));
+    editor.hear("twinlens/groupsChanged");
+    assert_eq!(editor.request("twinlens/groups", Value::Null)["total"], 0);
+}

@@ -55,6 +55,8 @@ fn bad_settings_are_named_and_the_last_good_ones_stay() {
     for (section, named) in [
         (json!({"model": "foreign.forest", "severity": "error"}), "foreign.forest"),
         (json!({"threshold": "high", "severity": "error"}), "`threshold`"),
+        (json!({"minTokens": 60, "severity": "error"}), "did you mean `min-tokens`"),
+        (json!({"encoding": "[Fix it](command:name)"}), "[Fix it] (command:name)"),
         (json!({"threshold": 7, "severity": "error"}), "from 0 to 1"),
     ] {
         configure(&mut editor, section);

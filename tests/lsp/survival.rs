@@ -167,3 +167,17 @@ fn the_server_ends_with_its_editor() {
     editor.server.stdin.take();
     assert_eq!(editor.server.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_lost_edit_is_a_problem_until_its_own_file_is_opened_again() {
+    let workspace = Workspace::with_twins();
+    let mut editor = workspace.editor();
+    let a = workspace.open(&mut editor, "A.java");
+    editor.send_bytes(b"{");
+    editor.open(&workspace.uri("Other.java"), "class Other {}");
+    editor.until(|editor| editor.status["files"] == 3);
+    assert!(editor.status["problem"].is_string());
+    editor.close(&a);
+    workspace.open(&mut editor, "A.java");
+    editor.until(|editor| editor.status["problem"].is_null());
+}

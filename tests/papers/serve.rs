@@ -151,3 +151,10 @@ fn a_port_in_use_is_a_clear_error() {
     let ran = served.folder.run(&format!("serve --port {}", served.address.split_once(':').unwrap().1));
     assert!(ran.status == 2 && ran.err.contains("--port 0 picks a free one"), "{}", ran.err);
 }
+
+#[test]
+fn the_page_says_when_the_network_goes_method_by_method() {
+    let served = Served::start();
+    let says_so = |a: &str| served.compare(a, TOTAL, json!({})).1.contains("mean over paired methods");
+    assert_eq!([says_so(TOTAL), says_so(&class("A", &TOTAL.repeat(30)))], [false, true]);
+}

@@ -80,7 +80,11 @@ export const SHOW_TWINS = "twinlens.showTwins";
 export const COMPARE = "twinlens.compare";
 export const SHOW_SAME_JOB = "twinlens.showSameJob";
 export const FIND_SAME_JOB = "twinlens.findSameJob";
-export const CAPABILITIES = { commands: [SHOW_TWINS, COMPARE, SHOW_SAME_JOB], status: true };
+export const CAPABILITIES = {
+  commands: [SHOW_TWINS, COMPARE, SHOW_SAME_JOB],
+  status: true,
+  diagnosticsInHover: true,
+};
 
 export const twinsRequest = new RequestType<TextDocumentPositionParams, Twins | null, void>("twinlens/twins");
 export const groupsRequest = new RequestType<GroupsParams, Groups, void>("twinlens/groups");

@@ -39,6 +39,7 @@ scenario("a lens peeks at the twins, and hover tells what differs", async (code)
   await openTotal(code);
   await code.run("Show or Focus Hover");
   await sees(code.hover("amount → cost"));
+  await seesNo(code.hover("Twin:"));
   await code.page.keyboard.press("Escape");
   await code.lens(LENS).click();
   await sees(code.peek(/Quote\.java.*BigDecimal.estimate/s));

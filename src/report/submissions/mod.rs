@@ -99,7 +99,7 @@ impl ClassReport<'_> {
         for (number, cluster) in self.clusters_beyond_pairs().take(self.top) {
             writeln!(out, "\nCluster {number}, of {}: {}", cluster.members.len(), self.member_list(cluster))?;
         }
-        let advice = match self.ranking.suspicious {
+        let advice = match pairs.len() {
             0 => "--all ranks the pairs below the threshold too.",
             _ => "A score is a reason to look, not proof: --format html shows the code side by side.",
         };

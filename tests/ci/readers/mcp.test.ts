@@ -83,6 +83,15 @@ test("the index follows the disk and the settings", async (context) => {
   await eventually(async () => (await similar()).warnings.join().includes("did you mean `exclude`"));
 });
 
+test("an unreadable file is a warning until it is mended", async (context) => {
+  const { project, ask } = await start(context);
+  const warnings = async () => (await ask("find_similar", { code: method("load") })).warnings.join();
+  project.write("Odd.java", "\0".repeat(100));
+  await eventually(async () => (await warnings()).startsWith("skipped Odd.java: a binary file"));
+  project.write("Odd.java", "class Odd {}");
+  await eventually(async () => (await warnings()) === "");
+});
+
 test("a bad question gets a reason, and the server goes on", async (context) => {
   const { call, ask } = await start(context);
   const cases: [string, Record<string, string>, RegExp][] = [
