@@ -43,7 +43,12 @@ function licences(bundle: Metafile): string {
 
 async function main(): Promise<void> {
   const { values } = parseArgs({
-    options: { target: { type: "string" }, binary: { type: "string" }, out: { type: "string" } },
+    options: {
+      target: { type: "string" },
+      binary: { type: "string" },
+      notices: { type: "string" },
+      out: { type: "string" },
+    },
   });
   const target = values.target ?? `${process.platform}-${process.arch}`;
   if (!values.binary) throw new Error("--binary is missing");
@@ -68,6 +73,7 @@ async function main(): Promise<void> {
   const server = join(DIST, "server", target.startsWith("win32") ? "twinlens.exe" : "twinlens");
   cpSync(values.binary, server, { dereference: true });
   chmodSync(server, 0o755);
+  if (values.notices) cpSync(values.notices, join(DIST, "server", "THIRD-PARTY.txt"));
 
   const packagePath = values.out ?? join(REPOSITORY, "target", `twinlens-${version}-${target}.vsix`);
   mkdirSync(dirname(packagePath), { recursive: true });
