@@ -57,7 +57,7 @@ impl Configuration {
         let editor_problem = self.overrides().map(|overrides| self.last_good = overrides).err();
         let (roots, problem) = Roots::open(folders, &self.last_good, previous)?;
         let problem =
-            editor_problem.or(problem).map(|error| format!("{error:#}. The last good settings stay in use."));
+            editor_problem.or(problem).map(|error| format!("The last good settings stay in use: {error:#}"));
         Ok((Arc::new(roots), problem))
     }
 }
