@@ -25,8 +25,6 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use fastrand::Rng;
 use serde_json::json;
-use twinlens::clones::Place;
-use twinlens::index::Change;
 use twinlens::workspace::{Overrides, Project};
 
 use editor::{Editor, initialize_params, uri};
@@ -106,19 +104,6 @@ fn merge_into_large_file(root: &Path, files: &mut Vec<PathBuf>) -> Result<PathBu
     fs::write(root.join("Twin.java"), java::class("Twin", &[java::TOTAL, java::FETCH]))?;
     fs::write(root.join("Large.java"), text + &java::class("Large", &[java::TOTAL, java::FETCH]))?;
     Ok(root.join("Large.java"))
-}
-
-/// The file and first line of each block that a fresh detector flags, in order.
-fn flagged_blocks(root: &Path) -> Result<Vec<(String, u64)>> {
-    let project = Project::open(root, &Overrides::default())?;
-    let mut detector = project.detector()?;
-    detector.update(project.load(&project.discover(root, None).files, || {}).0.into_iter().map(Change::Put));
-    let flagged = detector.survey(|| {}).blocks.into_iter().filter(|block| block.diagnostic);
-    let place =
-        |place: Place| (uri(&detector.index().file(place.method.file).path), place.lines.start.into());
-    let mut places: Vec<_> = flagged.map(|block| place(block.place)).collect();
-    places.sort();
-    Ok(places)
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -312,12 +297,7 @@ impl Bench {
 
     fn compare_with_scan(&mut self) -> Result<()> {
         self.editor.buffers.keys().cloned().collect::<Vec<_>>().iter().for_each(|open| self.save(open));
-        let mut scan = oracle::scan(&self.binary, &self.root, &self.root);
-        // A scan's report leaves out a flagged block where longer fragments tell of all its places.
-        scan.values_mut().for_each(|file| file.blocks.clear());
-        for (file, line) in flagged_blocks(&self.root)? {
-            scan.entry(file).or_default().blocks.push(line);
-        }
+        let scan = oracle::scan(&self.binary, &self.root, &self.root);
         // Opening a file reads it afresh, so they are opened a few at a time, against an index
         // that still holds its history.
         let (files, mut compared, mut disagreements) = (self.files.clone(), 0, Vec::new());

@@ -97,7 +97,7 @@ impl Bed {
         let index = self.detector.index();
         let is_fit = |&id: &MethodId| {
             let (code, counts) = (&index.method(id).code, index.method(id).code.counts());
-            let only_assigns = code.kind == CodeKind::Constructor && counts.branches + counts.loops == 0;
+            let only_assigns = code.kind == CodeKind::Constructor && counts.decisions() == 0;
             let is_idiom = !code.is_comparable() || code.is_object_method() || only_assigns;
             size.contains(&code.body().len()) && index.entry(id).role == Default::default() && !is_idiom
         };

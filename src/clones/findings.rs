@@ -1,11 +1,13 @@
 //! What there is to say about one file, and which of it deserves a diagnostic.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::model::Scorer;
 use super::{CopiedBlock, Detector, MAX_TWINS, Twin};
-use crate::index::{FileId, MethodId};
+use crate::index::{FileId, Index, MethodId};
 use crate::java::LineSpan;
 
 /// In the order of the file.
@@ -48,34 +50,51 @@ impl Detector {
         let answers: Vec<_> = ids.par_iter().with_min_len(16).map(ask).collect();
 
         let mut findings = Findings::default();
-        // Overloads share a name, and one diagnostic speaks for them all.
-        let mut flagged_names = FxHashSet::default();
-        for (mut finding, mut blocks) in answers {
-            let signature = &self.index.method(finding.id).signature;
-            // Methods of anonymous classes share names without being overloads.
-            let family = (signature.qualified_name(), signature.owner().ends_with('}').then_some(finding.id));
-            if finding.twins.first().is_some_and(|twin| twin.strong) {
-                finding.diagnostic = flagged_names.insert(family);
-            } else if !flagged_names.contains(&family) && self.flag_blocks(&mut blocks) {
-                flagged_names.insert(family);
-            }
+        for (finding, mut blocks) in answers {
             blocks.sort_by_key(|block| (block.place.tokens.start, block.place.tokens.end));
             findings.blocks.extend(blocks);
-            if !finding.twins.is_empty() {
-                findings.methods.push(finding);
-            }
+            findings.methods.extend(Some(finding).filter(|finding| !finding.twins.is_empty()));
         }
+        findings.flag(&self.index);
         findings
     }
+}
 
-    /// Marks the longest strong blocks that do not overlap, and says whether there were any.
-    fn flag_blocks(&self, longest_first: &mut [CopiedBlock]) -> bool {
-        let mut flagged: Vec<LineSpan> = Vec::new();
-        for block in longest_first {
-            block.diagnostic =
-                block.strong && flagged.iter().all(|lines| lines.overlap(block.place.lines) == 0);
-            flagged.extend(block.diagnostic.then_some(block.place.lines));
+impl Findings {
+    /// Chooses which get a diagnostic. Overloads share a name, and one method speaks for them all:
+    /// by its twin, or else by its blocks.
+    pub(super) fn flag(&mut self, index: &Index) {
+        let ids = self.methods.iter().map(|finding| finding.id);
+        let Some(first) = ids.chain(self.blocks.iter().map(|block| block.place.method)).next() else {
+            return;
+        };
+        let mut findings = self.methods.iter_mut().peekable();
+        let mut blocks = self.blocks.chunk_by_mut(|a, b| a.place.method == b.place.method).peekable();
+        let mut flagged = FxHashSet::default();
+        for id in index.methods_of(first.file) {
+            let signature = &index.method(id).signature;
+            // Methods of anonymous classes share names without being overloads.
+            let family = (signature.qualified_name(), signature.owner().ends_with('}').then_some(id));
+            let blocks = blocks.next_if(|blocks| blocks[0].place.method == id).unwrap_or_default();
+            blocks.iter_mut().for_each(|block| block.diagnostic = false);
+            let finding = findings.next_if(|finding| finding.id == id);
+            if let Some(finding) = finding.filter(|finding| finding.twins[0].strong) {
+                finding.diagnostic = flagged.insert(family);
+            } else if !blocks.is_empty() && !flagged.contains(&family) && flag_blocks(blocks) {
+                flagged.insert(family);
+            }
         }
-        !flagged.is_empty()
     }
+}
+
+/// Marks the longest strong blocks that do not overlap, and says whether there were any.
+fn flag_blocks(blocks: &mut [CopiedBlock]) -> bool {
+    let mut strong: Vec<&mut CopiedBlock> = blocks.iter_mut().filter(|block| block.strong).collect();
+    strong.sort_by_key(|block| Reverse(block.place.tokens.len()));
+    let mut flagged: Vec<LineSpan> = Vec::new();
+    for block in strong {
+        block.diagnostic = flagged.iter().all(|lines| lines.overlap(block.place.lines) == 0);
+        flagged.extend(block.diagnostic.then_some(block.place.lines));
+    }
+    !flagged.is_empty()
 }

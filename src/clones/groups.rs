@@ -45,11 +45,17 @@ impl Detector {
         let matching: Vec<_> = groups.par_iter().map(|group| self.matching_lines(group)).collect();
         let mut by_size: Vec<usize> = (0..groups.len()).collect();
         by_size.sort_by_key(|&at| Reverse(matching[at].len()));
-        let mut counted =
-            FxHashSet::with_capacity_and_hasher(matching.iter().map(Vec::len).sum(), Default::default());
+        let mut counted: FxHashMap<FileId, Vec<bool>> = FxHashMap::default();
         for at in by_size {
-            groups[at].removable_lines =
-                matching[at].iter().filter(|&&line| counted.insert(line)).count() as u32;
+            for lines in matching[at].chunk_by(|a, b| a.0 == b.0) {
+                let file = lines[0].0;
+                let counted = counted
+                    .entry(file)
+                    .or_insert_with(|| vec![false; self.index.file(file).java.lines as usize + 1]);
+                let is_new =
+                    |&&(_, line): &&(FileId, u32)| !std::mem::replace(&mut counted[line as usize], true);
+                groups[at].removable_lines += lines.iter().filter(is_new).count() as u32;
+            }
         }
         groups.sort_by_key(|group| (Reverse(group.removable_lines), self.index.order(group.centre)));
         groups

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::lineage::{Heir, Placed, Source, Tracing};
 use super::{CopiedBlock, Findings, Fingerprint, MethodFinding};
@@ -140,17 +140,7 @@ impl Review<'_> {
     pub fn only_new(&self, mut findings: Findings) -> Findings {
         findings.methods.retain(|finding| self.is_new_finding(finding));
         findings.blocks.retain(|block| self.is_new_block(block));
-        let name = |id: MethodId| self.index.method(id).signature.qualified_name();
-        let methods = findings.methods.iter().filter(|finding| finding.diagnostic).map(|finding| finding.id);
-        let blocks = findings.blocks.iter().filter(|block| block.diagnostic).map(|block| block.place.method);
-        let mut flagged: FxHashSet<&str> = methods.chain(blocks).map(name).collect();
-        for finding in &mut findings.methods {
-            finding.diagnostic |=
-                finding.twins.first().is_some_and(|twin| twin.strong) && flagged.insert(name(finding.id));
-        }
-        for block in &mut findings.blocks {
-            block.diagnostic |= block.strong && flagged.insert(name(block.place.method));
-        }
+        findings.flag(self.index);
         findings
     }
 

@@ -74,7 +74,11 @@ impl Detector {
     }
 
     pub fn set_policy(&mut self, policy: Policy) {
+        let screened = self.screens_pairs();
         self.policy = policy;
+        if screened != self.screens_pairs() {
+            self.scores = ScoreCache::default();
+        }
         self.index.forget_searches();
     }
 

@@ -11,7 +11,10 @@ use super::Detector;
 use super::strength::Interest;
 use crate::forest::{Forest, Probability};
 use crate::java::Code;
-use crate::similarity::{CloneKind, Comparison, Similarity, Subject, TOKEN_FEATURE_NAMES, all_feature_names};
+use crate::similarity::{
+    CloneKind, Comparison, LEAST_SCREENED_THRESHOLD, Similarity, Subject, TOKEN_FEATURE_NAMES,
+    all_feature_names,
+};
 
 /// The least that the built-in model gives a renamed copy: enough for a lens and a group.
 const RENAMED_COPY: f32 = 0.75;
@@ -64,9 +67,22 @@ impl Model {
     }
 }
 
+impl Detector {
+    /// Whether unpromising pairs are rejected without asking the forest.
+    pub(super) fn screens_pairs(&self) -> bool {
+        self.model.is_shipped && self.policy.threshold.0 >= LEAST_SCREENED_THRESHOLD
+    }
+}
+
 /// Scores by the content of their pair, so that no edit can make one stale.
-#[derive(Default)]
 pub(super) struct ScoreCache(DashMap<u64, Option<Score>, FxBuildHasher>);
+
+impl Default for ScoreCache {
+    fn default() -> ScoreCache {
+        // Many small shards grow in memory that the allocator has at hand.
+        ScoreCache(DashMap::with_hasher_and_shard_amount(FxBuildHasher, 256))
+    }
+}
 
 impl ScoreCache {
     /// Forgets everything once edits have left more scores than a workspace of this size needs.
@@ -100,7 +116,7 @@ impl<'a> Scorer<'a> {
         let cache = &self.detector.scores.0;
         let score = cache.get(&key).map(|known| *known).unwrap_or_else(|| {
             let (model, subject) = (&self.detector.model, self.subject());
-            let comparison = if model.is_shipped {
+            let comparison = if self.detector.screens_pairs() {
                 subject.compare_if_promising(other)
             } else {
                 Some(subject.compare(other))

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::java::{Counts, Kind, Token, hash_symbols, shingles};
+use crate::java::{Counts, Kind, Token, hash_symbols, retain_unpredictably, shingles};
 
 /// The shortest run that is reported.
 pub const MIN_RUN_TOKENS: usize = 70;
@@ -48,8 +48,9 @@ pub fn anchors(body: &[Token]) -> Box<[Anchor]> {
         let hash = sums[before + ANCHOR_TOKENS].wrapping_sub(sums[before].wrapping_mul(LEAVING));
         Anchor { hash: (hash.wrapping_mul(BASE) >> 32) as u32, token: before as u32 + 1 }
     };
-    let all: Vec<Anchor> =
-        (0..body.len() - ANCHOR_TOKENS).filter(|&at| body[at].kind.ends_statement()).map(anchor).collect();
+    let mut ends: Vec<u32> = (0..(body.len() - ANCHOR_TOKENS) as u32).collect();
+    retain_unpredictably(&mut ends, |at| body[at as usize].kind.ends_statement());
+    let all: Vec<Anchor> = ends.into_iter().map(|at| anchor(at as usize)).collect();
     let mut kept: Vec<Anchor> = (0..all.len())
         .take_while(|&first| all[first].token as usize + MIN_RUN_TOKENS <= body.len())
         .filter_map(|first| {

@@ -1,17 +1,24 @@
 //! The search for the few methods that are worth scoring against one.
 //!
-//! Reading every posting would be quadratic over a workspace. The search reads a method's rarest
-//! shingles up to a budget, and checks the entries met most often against the bounds.
+//! Reading every posting would be quadratic over a workspace. The search reads the rarest of a
+//! method's shingles up to a budget, and checks the entries met most often against the bounds.
 
 use std::cell::RefCell;
+use std::mem::take;
 
 use super::memo::Classes;
-use super::postings::window;
+use super::postings::{Slot, window};
+use super::rank::CONTENT_BITS;
 use super::{Entry, EntryId, Index, MethodId, Role};
-use crate::java::Code;
+use crate::java::{Code, retain_unpredictably};
 
-/// Postings read for one method.
+/// A search reads the rarest quarter of a method's lists, and no more postings than this.
 const BUDGET: usize = 1500;
+/// It reads on through short lists up to this many postings, since they cost little and say most.
+const SHORT_LIST: usize = 32;
+const LEAST_POSTINGS: usize = 300;
+/// Entries whose hits promise a lower Jaccard are not checked. They hold under 1 in 1,000 of the twins.
+const MIN_PROMISE: f32 = 0.07;
 /// Entries checked against the bounds, in each class.
 const CHECKED: usize = 24;
 /// The bounds. Each keeps 99% of the labelled clones of the training projects.
@@ -20,13 +27,16 @@ const MIN_JACCARD: f32 = 0.25;
 const MIN_LIKENESS: f32 = 0.45;
 const MIN_LENGTH_PERCENT: usize = 30;
 /// Where the budget covers few of a method's shingles, it has a large family. Then this many more
-/// lists are read, each only around the method's own rank.
-const WINDOWED_LISTS: usize = 16;
+/// lists are read, each only around the method's own rank. More would crowd out the rare ones.
+const WINDOWED_LISTS: usize = 4;
+/// With this many whole lists, no window is needed.
+const ENOUGH_LISTS: usize = 16;
 const WINDOW: usize = 32;
 /// With more postings than this, an entry met only once is passed over.
 const CROWD: usize = 200;
-/// One more than a search can meet. A position among them must fit in 12 bits.
-const MOST_MET: usize = BUDGET + WINDOWED_LISTS * WINDOW + 1;
+/// Enough for a position among all that a search can meet.
+const POSITION_BITS: u32 = 12;
+const _: () = assert!(BUDGET + WINDOWED_LISTS * WINDOW < 1 << POSITION_BITS);
 /// Few enough for a table of shingles to stay in the first-level cache.
 const SLOT_BITS: usize = 14;
 /// Entries read for each anchor of a method.
@@ -42,47 +52,30 @@ struct Reading<'a> {
     reach: usize,
 }
 
-/// A thread's working memory. `shingles` is all false between searches.
+/// A thread's working memory. `hits` and `shingles` are all zero between searches.
 struct Scratch {
-    /// Counts start from `base`, which rises with each search, so that none needs clearing.
-    hits: Vec<u32>,
-    base: u32,
-    met: Vec<EntryId>,
+    /// By entry.
+    hits: Vec<u16>,
+    /// The entries met, and in how many lists.
+    met: Vec<(EntryId, u32)>,
     shingles: Box<[bool; 1 << SLOT_BITS]>,
 }
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> =
-        RefCell::new(Scratch { hits: Vec::new(), base: 0, met: Vec::new(), shingles: Box::new([false; 1 << SLOT_BITS]) });
+        RefCell::new(Scratch { hits: Vec::new(), met: Vec::new(), shingles: Box::new([false; 1 << SLOT_BITS]) });
 }
 
 impl Scratch {
-    /// Counts in how many lists each entry is, and notes in `met` those that are in enough.
+    /// Notes in `met` the entries that are in enough of the lists.
     fn count_hits(&mut self, lists: &[&[EntryId]], entries: usize) {
         self.hits.resize(entries, 0);
+        let (hits, postings) = (&mut self.hits[..], lists.concat());
+        postings.iter().for_each(|&other| hits[other as usize] += 1);
         self.met.clear();
-        if self.base > u32::MAX - 2 * MOST_MET as u32 {
-            self.hits.fill(0);
-            self.base = 0;
-        }
-        self.base += MOST_MET as u32;
-        let postings: usize = lists.iter().map(|list| list.len()).sum();
-        let enough = self.base + if postings > CROWD && lists.len() >= 6 { 2 } else { 1 };
-        warm(lists);
-        let (hits, base) = (&mut self.hits[..], self.base);
-        for chunk in lists.iter().flat_map(|list| list.chunks(64)) {
-            // Noted as bits: a branch here is mispredicted, and a store that waits on the count stalls the loads.
-            let mut reached = 0u64;
-            for &other in chunk.iter().rev() {
-                let hits = &mut hits[other as usize];
-                *hits = base.max(*hits) + 1;
-                reached = reached << 1 | u64::from(*hits == enough);
-            }
-            while reached != 0 {
-                self.met.push(chunk[reached.trailing_zeros() as usize]);
-                reached &= reached - 1;
-            }
-        }
+        self.met.extend(postings.iter().map(|&other| (other, u32::from(take(&mut hits[other as usize])))));
+        let enough = if postings.len() > CROWD && lists.len() >= 6 { 2 } else { 1 };
+        retain_unpredictably(&mut self.met, |(_, hits)| hits >= enough);
     }
 }
 
@@ -122,7 +115,7 @@ impl Index {
         met.sort_unstable();
         let mut counted: Vec<_> = met.chunk_by(|a, b| a == b).map(|same| (same.len(), same[0])).collect();
         counted.sort_unstable_by_key(|&(count, other)| {
-            (std::cmp::Reverse(count), tie_break(rank(id), rank(other)))
+            (std::cmp::Reverse(count), rank(id).tie_break(rank(other)))
         });
         let mut taken = [0; Role::COUNT];
         let entries = counted.into_iter().map(|(_, other)| &self.entries[other as usize]);
@@ -142,55 +135,65 @@ impl Index {
 
     fn rarest_lists(&self, id: EntryId) -> Reading<'_> {
         let shingles = self.entries[id as usize].code.shingles();
-        let all: Vec<&[EntryId]> = shingles.iter().map(|&shingle| self.shingles.get(shingle)).collect();
+        let slots: Vec<&Slot> = shingles.iter().map(|&shingle| self.shingles.slot(shingle)).collect();
         let mut by_rarity: Vec<u64> =
-            (0..).zip(&all).map(|(at, list)| (list.len() as u64) << 32 | at).collect();
-        by_rarity.retain(|key| key >> 32 > 1);
+            (0..).zip(&slots).map(|(at, slot)| u64::from(slot.length) << 32 | at).collect();
+        let length = |key: u64| (key >> 32) as usize;
+        retain_unpredictably(&mut by_rarity, |key| length(key) > 1);
+        let (unique, wanted) = (shingles.len() - by_rarity.len(), by_rarity.len().div_ceil(4));
+        // Past the wanted lists only short ones are read, so the others need no sorting.
+        if wanted < by_rarity.len() {
+            let next = *by_rarity.select_nth_unstable(wanted).1;
+            retain_unpredictably(&mut by_rarity, |key| (key <= next) | (length(key) <= SHORT_LIST));
+        }
         by_rarity.sort_unstable();
 
-        let mut reach = 1;
-        let unique = all.len() - by_rarity.len();
-        let (mut lists, mut spent, mut windows) = (Vec::with_capacity(by_rarity.len()), 0, 0);
-        for list in by_rarity.iter().map(|&key| all[key as u32 as usize]) {
-            spent += list.len();
-            reach = list.len();
-            if spent <= BUDGET {
-                lists.push(list);
-            } else if windows < WINDOWED_LISTS
-                && 4 * (lists.len() - windows) < by_rarity.len().min(4 * WINDOWED_LISTS)
-            {
-                windows += 1;
-                lists.push(self.around(id, list, WINDOW));
-            } else {
-                break;
-            }
+        let mut spent = 0;
+        let is_affordable = |&(read, &key): &(usize, &u64)| {
+            spent += length(key);
+            spent <= BUDGET && (read < wanted || spent <= LEAST_POSTINGS && length(key) <= SHORT_LIST)
+        };
+        let whole = by_rarity.iter().enumerate().take_while(is_affordable).count();
+        let windows =
+            if whole < wanted.min(ENOUGH_LISTS) { WINDOWED_LISTS.min(by_rarity.len() - whole) } else { 0 };
+        let list = |&key: &u64| self.shingles.list(shingles[key as u32 as usize], slots[key as u32 as usize]);
+        let mut lists: Vec<&[EntryId]> = by_rarity[..whole + windows].iter().map(list).collect();
+        lists[whole..].iter_mut().for_each(|list| *list = self.around(id, list, WINDOW));
+        let last = by_rarity.get(whole + windows).or(by_rarity.last());
+        Reading {
+            shingles: unique + lists.len(),
+            reach: last.map_or(0, |&key| length(key)).max(SHORT_LIST),
+            lists,
         }
-        Reading { shingles: unique + lists.len(), lists, reach }
     }
 
     /// The entries whose hits promise the highest Jaccard, after the method's own.
     fn most_hit(&self, id: EntryId, read: usize, classes: Classes, scratch: &mut Scratch) -> Vec<EntryId> {
-        let own = self.summaries[id as usize];
-        let size = own.shingles as f32;
-        let (unread, scale) = (size - read as f32, size / read as f32);
-        let Scratch { hits, base, met, .. } = scratch;
+        let (own, size) = (self.summaries[id as usize], f32::from(self.sizes[id as usize]));
+        let read = size.min(read as f32);
+        let (unread, scale) = (size - read, size / read);
+        let least = |a: f32, b: f32| if a < b { a } else { b };
+        let met = &mut scratch.met;
+        retain_unpredictably(met, |(other, hits)| {
+            let (hits, other_size) = (hits as f32, f32::from(self.sizes[other as usize]));
+            let reaches =
+                |shared, bound| least(shared, other_size) * (1.0 + bound) >= bound * (size + other_size);
+            (other != id) & reaches(hits + unread, MIN_JACCARD) & reaches(hits * scale, MIN_PROMISE)
+        });
         let mut present = 0u8;
         // Class, promise, tie-break and position in `met`, packed to sort as one number.
-        let key = |(at, &other): (usize, &EntryId)| {
-            let hits = (hits[other as usize] - *base) as f32;
-            let summary = self.summaries[other as usize];
-            let other_size = summary.shingles as f32;
-            let share = |shared: f32| if shared < other_size { shared } else { other_size };
-            let possible = (other != id)
-                & (share(hits + unread) * (1.0 + MIN_JACCARD) >= MIN_JACCARD * (size + other_size))
-                & lengths_compare(own.tokens as usize, summary.tokens as usize);
-            let promise = (jaccard(share(hits * scale), size, other_size) * 511.0) as u32;
+        let key = |(at, &(other, hits)): (usize, &(EntryId, u32))| {
+            let (summary, other_size) =
+                (self.summaries[other as usize], f32::from(self.sizes[other as usize]));
+            let shared = least(hits as f32 * scale, other_size);
+            let promise = (jaccard(shared, size, other_size) * 511.0) as u32;
             let class = classes[summary.role.number()];
             present |= 1 << class;
             let key = u64::from(class) << 61
-                | u64::from(511 - promise.min(511)) << 52
-                | tie_break(own.rank, summary.rank) << 12
+                | u64::from(511 - promise.min(511)) << (CONTENT_BITS + POSITION_BITS)
+                | own.rank.tie_break(summary.rank) << POSITION_BITS
                 | at as u64;
+            let possible = lengths_compare(own.tokens as usize, summary.tokens as usize);
             std::hint::select_unpredictable(possible, key, u64::MAX)
         };
         let mut keys: Vec<u64> = met.iter().enumerate().map(key).collect();
@@ -203,7 +206,7 @@ impl Index {
             }
             keys[..count].sort_unstable();
             let best = keys[..count].iter().take_while(|&&key| key >> 61 == class && key != u64::MAX);
-            likely.extend(best.map(|&key| met[key as usize & 4095]));
+            likely.extend(best.map(|&key| met[key as usize % (1 << POSITION_BITS)].0));
             if present >> class > 1 {
                 keys.retain(|&key| key >> 61 > class);
             }
@@ -232,7 +235,7 @@ impl Index {
                 jaccard(code.words.shared(&other.words) as f32, own_words, other.words.count() as f32);
             if likeness + words / 2.0 >= MIN_LIKENESS {
                 let is_same_shape =
-                    self.summaries[id as usize].rank >> 40 == self.summaries[likely[0] as usize].rank >> 40;
+                    self.summaries[id as usize].rank.has_shape_of(self.summaries[likely[0] as usize].rank);
                 found.push((likeness + words / 2.0 + f32::from(is_same_shape), id));
             }
         }
@@ -247,21 +250,16 @@ pub fn may_be_clones(a: &Code, b: &Code) -> bool {
     lengths_compare(a.body().len(), b.body().len()) && a.is_comparable() && b.is_comparable()
 }
 
-/// Reads a word from each cache line, so that the lines are fetched together and not one by one.
+/// Reads a few words of each list, so that the lists are fetched together and not one by one.
 fn warm(lists: &[&[u32]]) {
-    std::hint::black_box(
-        lists.iter().flat_map(|list| list.iter().step_by(16).take(4)).fold(0, |all, word| all ^ word),
-    );
+    let ends = |list: &&[u32]| {
+        list.first().unwrap_or(&0) ^ list.get(list.len() / 2).unwrap_or(&0) ^ list.last().unwrap_or(&0)
+    };
+    std::hint::black_box(lists.iter().map(ends).fold(0, |all, word| all ^ word));
 }
 
 fn lengths_compare(a: usize, b: usize) -> bool {
     100 * a.min(b) >= MIN_LENGTH_PERCENT * a.max(b)
-}
-
-/// 40 bits that order equally good entries by content alone, with renamed copies first.
-fn tie_break(own_rank: u64, other_rank: u64) -> u64 {
-    let distance = own_rank ^ other_rank;
-    u64::from(distance >> 40 != 0) << 39 | (distance >> 1) & ((1 << 39) - 1)
 }
 
 fn jaccard(shared: f32, size: f32, other_size: f32) -> f32 {

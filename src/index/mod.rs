@@ -7,6 +7,7 @@ mod candidates;
 mod containment;
 mod memo;
 mod postings;
+mod rank;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,9 +19,10 @@ use slab::Slab;
 pub use candidates::may_be_clones;
 use memo::{MAX_TRACKED_CHANGES, Memo};
 use postings::{Postings, window};
+use rank::Rank;
 
-use crate::fragments::{Anchor, anchors, run_hash};
-use crate::java::{Code, JavaFile, Method, hash_symbols};
+use crate::fragments::{Anchor, anchors};
+use crate::java::{Code, JavaFile, Method};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(u32);
@@ -95,12 +97,10 @@ pub struct Entry {
     places: Vec<MethodId>,
 }
 
-/// What a search reads of every entry that it meets, packed apart to stay in the cache.
+/// What a search reads of the entries that it weighs, packed apart to stay in the cache.
 #[derive(Clone, Copy, Default)]
 struct Summary {
-    /// The order of postings: by shape, so that renamed copies are neighbours, then by content.
-    rank: u64,
-    shingles: u32,
+    rank: Rank,
     tokens: u32,
     role: Role,
 }
@@ -114,6 +114,8 @@ pub struct Index {
     entries: Slab<Entry>,
     by_content: FxHashMap<(u64, Role), EntryId>,
     summaries: Vec<Summary>,
+    /// Each entry's number of shingles, which is all that a search reads of most that it meets.
+    sizes: Vec<u16>,
     shingles: Postings,
     anchors: Postings,
     memo: Memo,
@@ -171,6 +173,10 @@ impl Index {
     /// Applies changes; of several to one path the last counts. Unchanged methods keep their postings.
     pub fn update(&mut self, changes: impl IntoIterator<Item = Change>) {
         let (mut touched, mut added) = (Vec::new(), Vec::new());
+        let changes: Vec<Change> = changes.into_iter().collect();
+        if self.files.is_empty() {
+            self.reserve_for(&changes);
+        }
         for change in changes {
             match change {
                 Change::Remove(path) => self.remove_file(&path, &mut touched),
@@ -191,6 +197,18 @@ impl Index {
         });
         self.forget_affected(&[added, touched.clone()].concat());
         self.withdraw(&touched);
+    }
+
+    fn reserve_for(&mut self, changes: &[Change]) {
+        let methods = changes.iter().map(|change| match change {
+            Change::Put(file) => file.java.methods.len(),
+            Change::Remove(_) => 0,
+        });
+        let methods = methods.sum();
+        self.files.reserve(changes.len());
+        self.by_path.reserve(changes.len());
+        self.entries.reserve(methods);
+        self.by_content.reserve(methods);
     }
 
     /// Drops the remembered searches that `changed` entries bear on. Their postings are all in place.
@@ -261,14 +279,19 @@ impl Index {
 
     fn post(&mut self, added: &mut [EntryId]) {
         let describe = |&id: &EntryId| {
-            let entry = &self.entries[id as usize];
-            (entry.summary(), if entry.code.is_table() { Box::default() } else { anchors(entry.code.body()) })
+            let entry @ Entry { code, role, .. } = &self.entries[id as usize];
+            let summary =
+                Summary { rank: Rank::of(code, *role), tokens: code.body().len() as u32, role: *role };
+            let size = u16::try_from(entry.shingles().len()).unwrap_or(u16::MAX);
+            (summary, size, if code.is_table() { Box::default() } else { anchors(code.body()) })
         };
         let described: Vec<_> = added.par_iter().with_min_len(16).map(describe).collect();
-        for (&id, (summary, anchors)) in added.iter().zip(described) {
-            self.summaries.resize(self.summaries.len().max(id as usize + 1), Summary::default());
-            self.summaries[id as usize] = summary;
-            self.entries[id as usize].anchors = anchors;
+        let ids = added.iter().map(|&id| id as usize + 1).fold(self.sizes.len(), usize::max);
+        self.summaries.resize(ids, Summary::default());
+        self.sizes.resize(ids, 0);
+        for (&id, described) in added.iter().zip(described) {
+            let id = id as usize;
+            (self.summaries[id], self.sizes[id], self.entries[id].anchors) = described;
         }
         let rank = |id: EntryId| self.summaries[id as usize].rank;
         added.sort_by_cached_key(|&id| rank(id));
@@ -288,18 +311,6 @@ impl Index {
 }
 
 impl Entry {
-    fn summary(&self) -> Summary {
-        let shingles = self.shingles();
-        let shape = run_hash(self.code.body());
-        let content = hash_symbols(self.code.hash, [self.role.number() as u32]);
-        Summary {
-            rank: shape >> 40 << 40 | content >> 24,
-            shingles: shingles.len() as u32,
-            tokens: self.code.body().len() as u32,
-            role: self.role,
-        }
-    }
-
     fn shingles(&self) -> &[u32] {
         if self.code.is_comparable() { self.code.shingles() } else { &[] }
     }

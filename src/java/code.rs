@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
 use super::counts::Counts;
 use super::lexer::Lexeme;
 use super::shingles;
@@ -35,8 +37,8 @@ pub struct Code {
 impl Code {
     pub(super) fn new(kind: CodeKind, name: &str, text: &str, lexemes: &[Lexeme], body_start: usize) -> Code {
         let tokens: Box<[Token]> = lexemes.iter().map(|lexeme| lexeme.token).collect();
-        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), kind as u64);
-        let hash = hash_symbols(seed, tokens.iter().map(|token| token.raw()));
+        let seed = xxh3_64_with_seed(name.as_bytes(), kind as u64);
+        let hash = hash_symbols(seed ^ xxh3_64(bytemuck::cast_slice(&tokens)), []);
         Code {
             kind,
             name: name.into(),
@@ -85,9 +87,9 @@ impl Code {
     /// Whether the body lists data: an array of literals, or one call repeated over many of them.
     /// Two tables look alike whatever they hold.
     pub fn is_table(&self) -> bool {
-        let Counts { tokens, work, literals, branches, loops, .. } = *self.counts();
+        let counts @ Counts { tokens, work, literals, .. } = *self.counts();
         let is_long_list = || tokens > 500 && work <= literals && 6 * self.shingles().len() < tokens as usize;
-        12 * work < literals || branches + loops == 0 && (3 * work < literals || is_long_list())
+        12 * work < literals || counts.decisions() == 0 && (3 * work < literals || is_long_list())
     }
 
     /// Whether this can be the twin of another method.

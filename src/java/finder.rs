@@ -85,7 +85,7 @@ pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec
     let layout =
         (tokens.lexemes.iter().map(|lexeme| depth(lexeme.kind())).sum::<i32>() != 0).then_some(lines);
     // Most tokens mean nothing here. They are passed over without a branch, which would often be mispredicted.
-    let mut stops = Vec::with_capacity(tokens.lexemes.len() / 2);
+    let mut stops = super::scratch(tokens.lexemes.len() / 2);
     for (chunk, lexemes) in tokens.lexemes.chunks(64).enumerate() {
         let mut bits = lexemes
             .iter()
@@ -97,7 +97,8 @@ pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec
         }
     }
     let end = tokens.lexemes.len();
-    tokens.openers = vec![UNPAIRED; end];
+    tokens.openers = super::scratch(end);
+    tokens.openers.resize(end, UNPAIRED);
     let file =
         Scope { declaration: None, is_body: true, depth: 0, parens: 0, in_constants: false, field: None };
     let mut finder = Finder {

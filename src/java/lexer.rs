@@ -1,11 +1,14 @@
 //! Text to tokens. Any text lexes: what is not Java becomes stray tokens.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::ops::Range;
 
 use logos::{Lexer, Logos};
-use memchr::{memchr2, memmem};
+use memchr::{memchr_iter, memchr2, memmem};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::runs::{BLOCK, Key, RunMemory, Runs};
 use super::token::{Kind, Token};
 
 /// A token and its bytes in the text.
@@ -33,43 +36,105 @@ pub struct Lexed {
 }
 
 pub fn lex(text: &str) -> Lexed {
-    let mut lexemes: Vec<Lexeme> = Vec::with_capacity(text.len() / 8);
-    let mut comments = Vec::new();
-    let mut lexer = Kind::lexer(text.as_bytes());
-    lexer.bump(if text.starts_with('\u{feff}') { 3 } else { 0 });
-    while let Some(kind) = lexer.next() {
+    thread_local! {
+        static TOKENS: RefCell<RunMemory<Token>> = RefCell::new(RunMemory::new(Token::new(Kind::Stray, 0)));
+    }
+    let lexed = Lexed { lexemes: super::scratch(text.len() / 8), comments: Vec::new() };
+    let mut reader = Reader { text, rules: Kind::lexer(text.as_bytes()), lexed };
+    let mut at = if text.starts_with('\u{feff}') { 3 } else { 0 };
+    TOKENS.with_borrow_mut(|known| {
+        while at < text.len() {
+            at = match text.as_bytes()[at..].first_chunk() {
+                Some(window) => reader.read_block(at, window, known),
+                None => reader.read_by_rules(at),
+            };
+        }
+    });
+    let mut next = Kind::Stray;
+    for Lexeme { token: Token { kind, .. }, .. } in reader.lexed.lexemes.iter_mut().rev() {
+        let is_called = (*kind == Kind::Name) & (next == Kind::OpenParen);
+        next = *kind;
+        *kind = std::hint::select_unpredictable(is_called, Kind::Call, *kind);
+    }
+    reader.lexed
+}
+
+struct Reader<'t> {
+    text: &'t str,
+    rules: Lexer<'t, Kind>,
+    lexed: Lexed,
+}
+
+impl Reader<'_> {
+    /// Reads the tokens of the block at `at`, up to one that is no whole run. Returns where to go on.
+    #[inline(always)]
+    fn read_block(&mut self, at: usize, window: &[u8; 2 * BLOCK], known: &mut RunMemory<Token>) -> usize {
+        let Runs { starts, blanks } = Runs::of(&window.as_chunks().0[0]);
+        // The last run may go on in the next block.
+        let last = starts.ilog2() as usize;
+        if last == 0 {
+            return self.read_by_rules(at);
+        }
+        let mut unread = starts & !blanks & !(1 << last);
+        while unread != 0 {
+            let offset = unread.trailing_zeros() as usize % BLOCK;
+            let length = (starts >> offset >> 1).trailing_zeros() as usize % BLOCK + 1;
+            let (start, end) = (at + offset, at + offset + length);
+            let key = Key::new(&window[offset..].as_chunks().0[0], length);
+            // A run is a token wherever it stands, except on either side of a number's point.
+            let (first, next) = (window[offset], window[offset + length]);
+            let joins_next =
+                first.is_ascii_digit() & (next == b'.') | (first == b'.') & next.is_ascii_digit();
+            match known.get(key).filter(|_| !joins_next) {
+                Some(token) => {
+                    self.lexed.lexemes.push(Lexeme { token, start: start as u32, end: end as u32 })
+                }
+                None => {
+                    let read = self.read_by_rules(start);
+                    if read != end {
+                        return read;
+                    }
+                    let whole = self.lexed.lexemes.last().filter(|last| last.bytes() == (start..end));
+                    if let Some(whole) =
+                        whole.filter(|whole| !matches!(whole.kind(), Kind::Text | Kind::Stray))
+                    {
+                        known.put(key, whole.token);
+                    }
+                }
+            }
+            unread &= unread - 1;
+        }
+        at + last
+    }
+
+    /// Reads the first token or comment from `at` on, and returns its end.
+    #[inline(never)]
+    fn read_by_rules(&mut self, at: usize) -> usize {
+        let Reader { text, rules, lexed } = self;
+        rules.bump(at - rules.span().end);
+        let Some(kind) = rules.next() else { return text.len() };
         let kind = kind.unwrap_or(Kind::Stray);
         if kind == Kind::Stray {
-            let end = lexer.span().end;
-            lexer.bump(text.ceil_char_boundary(end) - end);
+            let end = rules.span().end;
+            rules.bump(text.ceil_char_boundary(end) - end);
         }
-        let bytes = lexer.span();
-        let mut hash = 0;
-        if kind.has_spelling() {
-            hash = spelling_hash(kind, lexer.slice());
-        } else if kind == Kind::Comment {
-            comments.push(bytes);
-            continue;
-        } else if kind == Kind::OpenParen
-            && let Some(name) = lexemes.last_mut().filter(|last| last.kind() == Kind::Name)
-        {
-            name.token.kind = Kind::Call;
+        let bytes = rules.span();
+        if kind == Kind::Comment {
+            lexed.comments.push(bytes.clone());
+        } else {
+            let hash = if kind.has_spelling() { spelling_hash(kind, &text[bytes.clone()]) } else { 0 };
+            let (start, end) = (bytes.start as u32, bytes.end as u32);
+            lexed.lexemes.push(Lexeme { token: Token::new(kind, hash), start, end });
         }
-        let (start, end) = (bytes.start as u32, bytes.end as u32);
-        lexemes.push(Lexeme { token: Token::new(kind, hash), start, end });
+        bytes.end
     }
-    Lexed { lexemes, comments }
 }
 
 /// Equal for spellings that mean the same: escaped or not, and text blocks however they are
 /// indented and whatever ends their lines.
-fn spelling_hash(kind: Kind, spelling: &[u8]) -> u64 {
-    let block = kind == Kind::Text && spelling.starts_with(b"\"\"\"");
-    if !block && !spelling.contains(&b'\\') {
-        return xxh3_64(spelling);
-    }
-    let plain = unescape(&String::from_utf8_lossy(spelling));
-    if block {
+fn spelling_hash(kind: Kind, spelling: &str) -> u64 {
+    let plain = unescape(spelling);
+    if kind == Kind::Text && spelling.starts_with("\"\"\"") {
         xxh3_64(plain.split_whitespace().collect::<Vec<_>>().join(" ").as_bytes())
     } else {
         xxh3_64(plain.as_bytes())
@@ -77,17 +142,31 @@ fn spelling_hash(kind: Kind, spelling: &[u8]) -> u64 {
 }
 
 /// Replaces `\u` escapes with their characters.
-pub(super) fn unescape(spelling: &str) -> String {
-    let mut parts = spelling.split("\\u");
-    let mut units: Vec<u16> = parts.next().unwrap_or_default().encode_utf16().collect();
-    for part in parts {
-        let digits = part.trim_start_matches('u');
-        match digits.get(..4).and_then(|hex| u16::from_str_radix(hex, 16).ok()) {
-            Some(unit) => units.extend([unit].into_iter().chain(digits[4..].encode_utf16())),
-            None => units.extend("\\u".encode_utf16().chain(part.encode_utf16())),
+pub(super) fn unescape(spelling: &str) -> Cow<'_, str> {
+    let mut plain = String::new();
+    let mut copied = 0;
+    for start in memchr_iter(b'\\', spelling.as_bytes()) {
+        let mut rest = &spelling[start..];
+        if start < copied || split_escape(rest).is_none() {
+            continue;
         }
+        plain.reserve(spelling.len() - copied);
+        plain.push_str(&spelling[copied..start]);
+        let units = std::iter::from_fn(|| {
+            let unit;
+            (unit, rest) = split_escape(rest)?;
+            Some(unit)
+        });
+        plain.extend(char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)));
+        copied = spelling.len() - rest.len();
     }
-    String::from_utf16_lossy(&units)
+    if copied == 0 { Cow::Borrowed(spelling) } else { Cow::Owned(plain + &spelling[copied..]) }
+}
+
+/// The unit of the escape that a text starts with, and the text after it.
+fn split_escape(text: &str) -> Option<(u16, &str)> {
+    let (digits, rest) = text.strip_prefix("\\u")?.trim_start_matches('u').split_at_checked(4)?;
+    Some((u16::from_str_radix(digits, 16).ok()?, rest))
 }
 
 fn line_length(rest: &[u8]) -> usize {

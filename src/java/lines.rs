@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use super::runs::{BLOCK, bits, is};
+
 /// A place in a text. Lines count from 1 and columns from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
@@ -65,11 +67,25 @@ pub struct Lines<'t> {
 impl<'t> Lines<'t> {
     pub fn new(text: &'t str) -> Lines<'t> {
         let bytes = text.as_bytes();
-        let mut starts = Vec::with_capacity(text.len() / 24);
+        let mut starts = super::scratch(text.len() / 24);
         starts.push(0);
-        for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
-            if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
-                starts.push(at as u32 + 1);
+        let (blocks, rest) = bytes.as_chunks::<BLOCK>();
+        let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+        for (first, block) in (0..).step_by(BLOCK).zip(blocks.iter().chain([&last])) {
+            let [feeds, returns] = [b'\n', b'\r'].map(|end| bits(block, |bytes| is(bytes, end)));
+            let before_feeds = feeds >> 1 | u64::from(bytes.get(first + BLOCK) == Some(&b'\n')) << 63;
+            let mut ends = feeds | returns & !before_feeds;
+            // Most blocks hold up to three ends. Writing three and dropping the spare ones needs no branch.
+            let count = starts.len() + ends.count_ones() as usize;
+            loop {
+                starts.extend([(); 3].map(|()| {
+                    let start = first as u32 + ends.trailing_zeros() + 1;
+                    ends &= ends.wrapping_sub(1);
+                    start
+                }));
+                if ends == 0 {
+                    break starts.truncate(count);
+                }
             }
         }
         Lines { text, starts, last: Cell::default() }

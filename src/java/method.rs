@@ -100,8 +100,7 @@ fn name<'t>(tokens: &Tokens<'t>, declaration: &Declaration) -> Cow<'t, str> {
         (Declared::Anonymous, _) => format!("{{{spelling}}}").into(),
         (_, Kind::Static) => "<static>".into(),
         (_, Kind::OpenBrace) => "<initialiser>".into(),
-        _ if spelling.contains('\\') => unescape(spelling).into(),
-        _ => spelling.into(),
+        _ => unescape(spelling),
     }
 }
 

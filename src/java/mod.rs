@@ -8,6 +8,7 @@ mod lexer;
 mod lines;
 mod marks;
 mod method;
+mod runs;
 pub mod shingles;
 mod signature;
 mod suppress;
@@ -24,7 +25,7 @@ pub use lines::{LineSpan, Lines, Position};
 pub use method::Method;
 pub use signature::{Signature, words};
 pub use suppress::{Insertion, line_ending, suppress_lines, suppress_method};
-pub use symbol_set::SymbolSet;
+pub use symbol_set::{SymbolSet, retain_unpredictably};
 pub use token::{Kind, Token, TokenType};
 pub use word_set::WordSet;
 
@@ -100,6 +101,13 @@ pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, TooDeep> {
         suppressed: LineSet::new(marks.suppressed),
         text_hash: xxh3_64(text.as_bytes()),
     })
+}
+
+/// An empty vector for the work on one text. With few different sizes, the allocator hands out the
+/// same memory again, where a size for each text would have it fetch and clear new pages.
+pub fn scratch<T>(items: usize) -> Vec<T> {
+    let bytes = (items * size_of::<T>()).next_power_of_two().max(1 << 16);
+    Vec::with_capacity(bytes / size_of::<T>())
 }
 
 fn package(tokens: &Tokens) -> String {

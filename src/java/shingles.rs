@@ -1,6 +1,6 @@
 //! Call shingles: four consecutive tokens, with names and literals blanked but called names kept.
 
-use super::symbol_set::SymbolSet;
+use super::symbol_set::{SymbolSet, retain_unpredictably};
 use super::token::Token;
 
 pub const SHINGLE_TOKENS: usize = 4;
@@ -21,10 +21,7 @@ pub fn shingles(tokens: &[Token]) -> impl Iterator<Item = u32> {
 /// The shingles of `tokens` without repeats.
 pub fn distinct(tokens: &[Token]) -> Box<[u32]> {
     let mut all: Vec<u32> = shingles(tokens).collect();
-    let (mut seen, mut kept) = (SymbolSet::new(all.len()), 0);
-    for at in 0..all.len() {
-        all[kept] = all[at];
-        kept += usize::from(seen.insert(all[at]));
-    }
-    all[..kept].into()
+    let mut seen = SymbolSet::new(all.len());
+    retain_unpredictably(&mut all, |shingle| seen.insert(shingle));
+    all[..].into()
 }

@@ -1,5 +1,6 @@
 //! Java's tokens, their Toma types, and the views of them that methods are compared in.
 
+use bytemuck::NoUninit;
 use logos::Logos;
 
 use super::lexer::{block_comment, conflict_mark, line_comment, string, text_block};
@@ -28,7 +29,7 @@ pub enum TokenType {
 macro_rules! kinds {
     ($($type:ident: $($(#[$rule:meta])* $kind:ident $($text:literal)?),+;)+) => {
         /// What a token is: one variant for each keyword, separator and operator.
-        #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Logos, NoUninit, Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[logos(utf8 = false)]
         #[logos(skip r"[ \t\r\n\x0c\x1a]+")]
         // A no-break space, as in code pasted from a web page.
@@ -160,7 +161,7 @@ impl Kind {
 
 /// A kind and a hash of the spelling. Hashing instead of interning leaves no table to share
 /// between threads or to free, and makes a token independent of what was read before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(NoUninit, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, align(4))]
 pub struct Token {
     pub kind: Kind,
@@ -175,13 +176,12 @@ impl Token {
 
     /// The raw view: equal for tokens with the same text.
     pub fn raw(self) -> u32 {
-        let [a, b, c] = self.spelling;
-        u32::from_le_bytes([self.kind as u8, a, b, c])
+        u32::from_le_bytes(bytemuck::cast(self))
     }
 
     /// The calls view: names and literals blanked, but called names kept.
     pub fn calls_view(self) -> u32 {
         let blank = self.kind.blank() as u32;
-        if self.kind == Kind::Call { self.raw() } else { blank }
+        std::hint::select_unpredictable(self.kind == Kind::Call, self.raw(), blank)
     }
 }

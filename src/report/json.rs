@@ -3,28 +3,18 @@
 use std::io::Write;
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{Report, wording};
-use crate::clones::{HiddenCounts, Place};
+use crate::clones::Place;
 use crate::index::MethodId;
 use crate::similarity::CloneKind;
 
-#[derive(Serialize)]
-struct Document<'a> {
-    version: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    new_since: Option<&'a str>,
-    methods: Vec<Method<'a>>,
-    groups: Vec<Group>,
-    entries: Vec<Entry<'a>>,
-    hidden: HiddenCounts,
-    fragments: Vec<Fragment<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    drift: Option<serde_json::Value>,
-    skipped: Vec<Skipped<'a>>,
-}
+/// Items that one thread writes in one go, and the goes that are held before they are passed on.
+const CHUNK: usize = 256;
+const CHUNKS_HELD: usize = 32;
 
 #[derive(Serialize)]
 struct Method<'a> {
@@ -91,15 +81,13 @@ pub(crate) fn rounded(value: f32) -> f64 {
 }
 
 pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
-    let mut bytes = serde_json::to_vec(&document(report))?;
-    bytes.push(b'\n');
-    Ok(out.write_all(&bytes)?)
-}
-
-fn document<'a>(report: &'a Report) -> Document<'a> {
     let Report { index, survey, .. } = report;
     let ids: FxHashMap<MethodId, u32> = survey.methods.iter().map(|method| method.id).zip(0..).collect();
-    let methods = survey.methods.iter().map(|finding| {
+    write!(out, r#"{{"version":1"#)?;
+    if let Some(since) = &report.new_since {
+        write_field(out, "new_since", since)?;
+    }
+    write_list(out, "methods", &survey.methods, |finding| {
         let method = index.method(finding.id);
         let twins = finding.twins.iter().map(|twin| Twin {
             id: ids[&twin.id],
@@ -118,21 +106,22 @@ fn document<'a>(report: &'a Report) -> Document<'a> {
             new: report.new_since.as_ref().map(|_| !finding.twins.is_empty()),
             twins: twins.collect(),
         }
-    });
-    let groups = survey.groups.iter().map(|group| Group {
+    })?;
+    write_list(out, "groups", &survey.groups, |group| Group {
         centre: ids[&group.centre],
         members: group.members.iter().map(|member| ids[member]).collect(),
         removable_lines: group.removable_lines,
         similarity: group.similarity.share(),
         kind: group.kind,
-    });
-    let entries = survey.entries.iter().map(|entry| Entry {
+    })?;
+    write_list(out, "entries", &survey.entries, |entry| Entry {
         title: wording::entry_title(index, entry, &survey.groups),
         groups: &entry.groups,
         removable_lines: entry.removable_lines,
         crosses_modules: entry.crosses_modules,
-    });
-    let flagged: rustc_hash::FxHashSet<&Place> =
+    })?;
+    write_field(out, "hidden", &survey.hidden)?;
+    let flagged: FxHashSet<&Place> =
         survey.blocks.iter().filter(|block| block.diagnostic).map(|block| &block.place).collect();
     let place = |place: &Place| FragmentPlace {
         path: report.path(place.method.file),
@@ -141,23 +130,39 @@ fn document<'a>(report: &'a Report) -> Document<'a> {
         end_line: place.lines.end,
         diagnostic: flagged.contains(place),
     };
-    let fragments = survey.fragments.iter().map(|fragment| Fragment {
+    write_list(out, "fragments", &survey.fragments, |fragment| Fragment {
         tokens: fragment.tokens,
         places: fragment.places.iter().map(place).collect(),
-    });
-    let skipped = report
-        .skipped
-        .iter()
-        .map(|skipped| Skipped { path: report.relative(&skipped.path), reason: &skipped.reason });
-    Document {
-        version: 1,
-        new_since: report.new_since.as_deref(),
-        methods: methods.collect(),
-        groups: groups.collect(),
-        entries: entries.collect(),
-        hidden: survey.hidden,
-        fragments: fragments.collect(),
-        drift: report.new_since.as_ref().map(|_| super::drift::json(report)),
-        skipped: skipped.collect(),
+    })?;
+    if report.new_since.is_some() {
+        write_field(out, "drift", &super::drift::json(report))?;
     }
+    write_list(out, "skipped", report.skipped, |skipped| Skipped {
+        path: report.relative(&skipped.path),
+        reason: &skipped.reason,
+    })?;
+    Ok(writeln!(out, "}}")?)
+}
+
+fn write_field(out: &mut dyn Write, name: &str, value: &impl Serialize) -> Result<()> {
+    Ok(write!(out, r#","{name}":{}"#, serde_json::to_string(value)?)?)
+}
+
+/// On all threads, and a part at a time: the whole can take a fifth as much memory as the index.
+fn write_list<'a, T: Sync, S: Serialize>(
+    out: &mut dyn Write,
+    name: &str,
+    items: &'a [T],
+    describe: impl Fn(&'a T) -> S + Sync,
+) -> Result<()> {
+    let array = |chunk: &'a [T]| serde_json::to_vec(&chunk.iter().map(&describe).collect::<Vec<S>>());
+    write!(out, r#","{name}":["#)?;
+    let mut separator = "";
+    for held in items.chunks(CHUNK * CHUNKS_HELD) {
+        for array in held.par_chunks(CHUNK).map(array).collect::<Result<Vec<_>, _>>()? {
+            out.write_all(std::mem::replace(&mut separator, ",").as_bytes())?;
+            out.write_all(&array[1..array.len() - 1])?;
+        }
+    }
+    Ok(write!(out, "]")?)
 }

@@ -19,6 +19,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::clones::{Drift, Group, Survey};
@@ -53,8 +54,12 @@ impl<'a> Report<'a> {
         skipped: &'a [Skipped],
         base: PathBuf,
     ) -> Report<'a> {
-        let paths =
-            index.files().into_iter().map(|file| (file, relative(&index.file(file).path, &base))).collect();
+        let paths = index
+            .files()
+            .into_par_iter()
+            .with_min_len(256)
+            .map(|file| (file, relative(&index.file(file).path, &base)))
+            .collect();
         Report { project, index, survey, skipped, new_since: None, drifts: Vec::new(), base, paths }
     }
 

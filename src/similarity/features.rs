@@ -44,9 +44,9 @@ features! { pair, toma;
     blank_shingles_contained = pair.shingles(View::Blank).contained();
     calls_shingles = pair.shingles(View::Calls).ratio();
     calls_shingles_contained = pair.shingles(View::Calls).contained();
-    distinct_shingles = pair.distinct_shingles().ratio();
-    distinct_shingles_contained = pair.distinct_shingles().contained();
-    distinct_shingles_shared = pair.shared_shingles;
+    distinct_shingles = pair.glance.distinct_shingles().ratio();
+    distinct_shingles_contained = pair.glance.distinct_shingles().contained();
+    distinct_shingles_shared = pair.glance.shared_shingles;
 
     called_names = pair.vocabulary(|of| of.calls).ratio();
     called_names_contained = pair.vocabulary(|of| of.calls).contained();
@@ -54,15 +54,15 @@ features! { pair, toma;
     identifiers = pair.vocabulary(|of| of.names).ratio();
     identifiers_contained = pair.vocabulary(|of| of.names).contained();
     identifiers_shared = pair.overlap.vocabulary.names;
-    identifier_words = pair.words().ratio();
-    identifier_words_contained = pair.words().contained();
+    identifier_words = pair.glance.words().ratio();
+    identifier_words_contained = pair.glance.words().contained();
     strings = pair.vocabulary(|of| of.strings).ratio();
     numbers = pair.vocabulary(|of| of.numbers).ratio();
 
     least_tokens = pair.least(|of| of.tokens as f32);
     length_ratio = pair.least(|of| of.tokens as f32) / pair.most(|of| of.tokens as f32);
-    least_variety = variety(pair.codes[0]).min(variety(pair.codes[1]));
-    most_variety = variety(pair.codes[0]).max(variety(pair.codes[1]));
+    least_variety = pair.glance.least_variety();
+    most_variety = variety(pair.glance.codes[0]).max(variety(pair.glance.codes[1]));
     least_statements = pair.least(|of| of.statements as f32);
     least_branches = pair.least(|of| of.branches as f32);
     branch_difference = pair.difference(|of| of.branches as f32);
@@ -74,10 +74,10 @@ features! { pair, toma;
     least_operator_share = pair.least(|of| of.operators as f32 / of.tokens as f32);
     most_assignment_share = pair.most(|of| of.assignments as f32 / of.tokens as f32);
 
-    name_words = shared_words(pair.codes[0], pair.codes[1]).ratio();
-    constructors = pair.count(|code| code.kind == CodeKind::Constructor);
-    setters = pair.count(|code| code.name.starts_with("set"));
-    object_methods = pair.count(Code::is_object_method);
+    name_words = pair.glance.name_words().ratio();
+    constructors = pair.glance.count(|code| code.kind == CodeKind::Constructor);
+    setters = pair.glance.count(|code| code.name.starts_with("set"));
+    object_methods = pair.glance.count(Code::is_object_method);
 
     lexical_blend = pair.blend();
 }
@@ -108,28 +108,65 @@ impl Shared {
     }
 }
 
+/// What is known of a pair before its bodies are aligned.
+pub(super) struct Glance<'a> {
+    pub codes: [&'a Code; 2],
+    pub shared_shingles: u32,
+    shared_words: u32,
+    /// How many words of each name the other has.
+    shared_name_words: [u32; 2],
+}
+
+impl<'a> Glance<'a> {
+    pub fn new(codes @ [a, b]: [&'a Code; 2], shared_shingles: u32) -> Glance<'a> {
+        let found = |of: &Code, among: &Code| {
+            of.name_words().iter().filter(|word| among.name_words().contains(word)).count() as u32
+        };
+        let shared_name_words = [found(a, b), found(b, a)];
+        Glance { codes, shared_shingles, shared_words: a.words.shared(&b.words), shared_name_words }
+    }
+
+    pub fn distinct_shingles(&self) -> Shared {
+        Shared {
+            found: [self.shared_shingles; 2],
+            sizes: self.codes.map(|code| code.shingles().len() as u32),
+        }
+    }
+
+    pub fn words(&self) -> Shared {
+        Shared { found: [self.shared_words; 2], sizes: self.codes.map(|code| code.words.count()) }
+    }
+
+    pub fn name_words(&self) -> Shared {
+        Shared { found: self.shared_name_words, sizes: self.codes.map(|code| code.name_words().len() as u32) }
+    }
+
+    pub fn least_variety(&self) -> f32 {
+        variety(self.codes[0]).min(variety(self.codes[1]))
+    }
+
+    pub fn count(&self, test: impl Fn(&Code) -> bool) -> usize {
+        self.codes.into_iter().filter(|code| test(code)).count()
+    }
+}
+
 impl Evidence<'_> {
     /// The log odds of a clone by a sparse logistic fit to the training pairs. Trees split on one
     /// feature at a time, and would need far more labels to learn that weak signs add up.
     pub(super) fn blend(&self) -> f32 {
-        let (raw, words) = (self.subsequence(View::Raw), self.words());
-        let [a, b] = self.codes;
+        let glance = &self.glance;
+        let (raw, words) = (self.subsequence(View::Raw), glance.words());
         5.3 * raw.ratio()
             + 3.6 * raw.contained()
             + 1.0 * self.subsequence(View::Work).contained()
             + 1.9 * words.ratio()
             + 1.3 * words.contained()
-            + 1.3 * log(self.shared_shingles + 1)
-            + 1.2 * shared_words(a, b).ratio()
-            + 1.1 * variety(a).min(variety(b))
-            - 2.1 * self.count(Code::is_object_method) as f32
-            - 0.3 * self.count(|code| code.kind == CodeKind::Constructor) as f32
+            + 1.3 * log(glance.shared_shingles + 1)
+            + 1.2 * glance.name_words().ratio()
+            + 1.1 * glance.least_variety()
+            - 2.1 * glance.count(Code::is_object_method) as f32
+            - 0.3 * glance.count(|code| code.kind == CodeKind::Constructor) as f32
             - 15.4
-    }
-
-    fn words(&self) -> Shared {
-        let [a, b] = self.codes.map(|code| &code.words);
-        Shared { found: [a.shared(b); 2], sizes: [a.count(), b.count()] }
     }
 
     pub(super) fn subsequence(&self, view: View) -> Shared {
@@ -141,13 +178,6 @@ impl Evidence<'_> {
         Shared {
             found: self.overlap.shingles[view as usize],
             sizes: self.counts.map(|of| of.tokens.saturating_sub(3)),
-        }
-    }
-
-    pub(super) fn distinct_shingles(&self) -> Shared {
-        Shared {
-            found: [self.shared_shingles; 2],
-            sizes: self.codes.map(|code| code.shingles().len() as u32),
         }
     }
 
@@ -166,10 +196,6 @@ impl Evidence<'_> {
     fn difference(&self, measure: fn(&Counts) -> f32) -> f32 {
         (self.most(measure) - self.least(measure)) / self.most(measure).max(1.0)
     }
-
-    fn count(&self, test: fn(&Code) -> bool) -> usize {
-        self.codes.into_iter().filter(|code| test(code)).count()
-    }
 }
 
 /// The natural logarithm, straight between powers of two, so that it is the same on every platform.
@@ -181,11 +207,4 @@ pub fn log(count: u32) -> f32 {
 /// Low for a body that says the same thing many times.
 fn variety(code: &Code) -> f32 {
     code.shingles().len() as f32 / code.body().len() as f32
-}
-
-fn shared_words(a: &Code, b: &Code) -> Shared {
-    let found = |of: &Code, among: &Code| {
-        of.name_words().iter().filter(|word| among.name_words().contains(word)).count() as u32
-    };
-    Shared { found: [found(a, b), found(b, a)], sizes: [a, b].map(|code| code.name_words().len() as u32) }
 }

@@ -4,14 +4,19 @@ mod alignment;
 mod features;
 mod pattern;
 mod renaming;
+mod screen;
 mod toma;
+
+use std::sync::OnceLock;
 
 use serde::Serialize;
 
 pub use alignment::align_statements;
+use features::Glance;
 pub use features::{FEATURE_NAMES, Features, log};
 use pattern::Overlap;
 pub use pattern::{Pattern, View};
+pub use screen::LEAST_SCREENED_THRESHOLD;
 pub use toma::{TOKEN_FEATURE_NAMES, TomaMeasures};
 
 use crate::java::{Code, Counts, SymbolSet, Token};
@@ -105,24 +110,23 @@ impl Comparison<'_> {
 /// One method, prepared for comparison with many.
 pub struct Subject<'a> {
     code: &'a Code,
-    types: Vec<u8>,
-    pattern: Pattern,
     shingles: SymbolSet,
+    pattern: OnceLock<Pattern>,
+    types: OnceLock<Vec<u8>>,
 }
 
 /// The measurements that the features are worked out from.
 struct Evidence<'a> {
-    codes: [&'a Code; 2],
+    glance: Glance<'a>,
     counts: [Counts; 2],
     overlap: Overlap,
-    shared_shingles: u32,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(code: &'a Code) -> Subject<'a> {
         let mut shingles = SymbolSet::new(code.shingles().len());
         code.shingles().iter().for_each(|&shingle| _ = shingles.insert(shingle));
-        Subject { code, types: token_types(code), pattern: Pattern::new(aligned(code.body())), shingles }
+        Subject { code, shingles, pattern: OnceLock::new(), types: OnceLock::new() }
     }
 
     pub fn shared_shingles(&self, other: &Code) -> u32 {
@@ -130,34 +134,38 @@ impl<'a> Subject<'a> {
     }
 
     pub fn compare<'b>(&'b self, other: &'b Code) -> Comparison<'b> {
-        self.conclude(&self.evidence(other))
+        self.conclude(&self.evidence(self.glance(other)))
     }
 
-    /// The same, unless the bodies share so little that Toma's measures are not worth their cost.
-    /// That spares a third of the candidates, of which the built-in model would accept 1 in 1,000.
+    /// The same, unless the built-in model is all but sure to reject the pair.
     pub fn compare_if_promising<'b>(&'b self, other: &'b Code) -> Option<Comparison<'b>> {
-        let evidence = self.evidence(other);
-        (evidence.blend() > -2.0 || evidence.subsequence(View::Calls).ratio() > 0.75)
-            .then(|| self.conclude(&evidence))
+        let glance = Some(self.glance(other)).filter(Glance::is_promising)?;
+        let evidence = self.evidence(glance);
+        evidence.is_promising().then(|| self.conclude(&evidence))
     }
 
-    fn evidence<'b>(&'b self, other: &'b Code) -> Evidence<'b> {
-        let codes = [self.code, other];
+    fn glance<'b>(&'b self, other: &'b Code) -> Glance<'b> {
+        Glance::new([self.code, other], self.shared_shingles(other))
+    }
+
+    fn evidence<'b>(&'b self, glance: Glance<'b>) -> Evidence<'b> {
+        let counts =
+            |code: &Code| if is_cut(code) { Counts::of(aligned(code.body())) } else { *code.counts() };
+        let pattern = self.pattern.get_or_init(|| Pattern::new(aligned(self.code.body())));
         Evidence {
-            codes,
-            counts: codes
-                .map(|code| if is_cut(code) { Counts::of(aligned(code.body())) } else { *code.counts() }),
-            overlap: self.pattern.overlap(aligned(other.body())),
-            shared_shingles: self.shared_shingles(other),
+            counts: glance.codes.map(counts),
+            overlap: pattern.overlap(aligned(glance.codes[1].body())),
+            glance,
         }
     }
 
     fn conclude<'b>(&self, evidence: &Evidence<'b>) -> Comparison<'b> {
-        let codes @ [_, other] = evidence.codes;
-        let toma = TomaMeasures::between(&self.types, &token_types(other));
+        let codes @ [_, other] = evidence.glance.codes;
+        let toma =
+            TomaMeasures::between(self.types.get_or_init(|| token_types(self.code)), &token_types(other));
         let mut share = evidence.subsequence(View::Calls).ratio();
         if codes.into_iter().any(is_cut) {
-            share = share.min(evidence.distinct_shingles().ratio());
+            share = share.min(evidence.glance.distinct_shingles().ratio());
         }
         Comparison {
             codes,
@@ -167,7 +175,7 @@ impl<'a> Subject<'a> {
             verbatim: evidence.shingles(View::Raw).contained(),
             in_order: evidence.subsequence(View::Raw).ratio(),
             renamed: evidence.shingles(View::Calls).contained(),
-            shared_shingles: evidence.shared_shingles,
+            shared_shingles: evidence.glance.shared_shingles,
             is_renamed_copy: renaming::is_renamed_copy(self.code, other),
             decisions: evidence.counts.iter().map(Counts::decisions).min().unwrap_or(0),
         }

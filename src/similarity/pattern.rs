@@ -152,33 +152,65 @@ fn advance(state: u64, mask: u64, carry: u64) -> (u64, u64) {
     ((sum | (state ^ matched)) & UNMATCHED, sum >> 63)
 }
 
-#[multiversion(targets("x86_64+avx2+popcnt"))]
+/// One block of the pattern on its way over a body.
+#[derive(Clone, Copy)]
+struct BlockSweep {
+    state: Lanes,
+    /// Where runs of one, two and three matches end.
+    runs: [Lanes; 3],
+    /// Where shingles that have matched end.
+    covered: Lanes,
+}
+
+impl BlockSweep {
+    fn new() -> BlockSweep {
+        BlockSweep { state: [UNMATCHED; 4], runs: Default::default(), covered: Lanes::default() }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, masks: Lanes, mut column: Lanes) -> Lanes {
+        let [ones, twos, threes] = &mut self.runs;
+        for lane in 0..4 {
+            let (mask, carry);
+            mask = masks[lane];
+            (self.state[lane], carry) = advance(self.state[lane], mask, column[lane] & 1);
+            let four = mask & threes[lane] << 1;
+            (ones[lane], twos[lane], threes[lane]) = (mask, mask & ones[lane] << 1, mask & twos[lane] << 1);
+            self.covered[lane] |= four;
+            column[lane] = column[lane] & !1 | four | carry;
+        }
+        column
+    }
+
+    #[inline(always)]
+    fn add_to(&self, overlap: &mut Overlap) {
+        for lane in 0..4 {
+            overlap.subsequence[lane] += (!self.state[lane] & OWN_BITS).count_ones();
+            overlap.shingles[lane][0] += self.covered[lane].count_ones();
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+popcnt", "x86_64+avx2+popcnt"))]
 fn sweep(masks: &[Lanes], height: usize, rows: &[u16]) -> Overlap {
     let mut overlap = Overlap::default();
     // For each token of the body: in bit 0 the carry, and above it where shingles that end with it match.
     let mut columns = vec![Lanes::default(); rows.len()];
-    for masks in masks.chunks(height) {
-        let mut state = [UNMATCHED; 4];
-        // Where runs of one, two and three matches end.
-        let [mut ones, mut twos, mut threes, mut covered] = [Lanes::default(); 4];
-        for (&row, column) in rows.iter().zip(&mut columns) {
-            let (masks, mut lanes) = (masks[row as usize], *column);
-            for lane in 0..4 {
-                let mask = masks[lane];
-                let carry;
-                (state[lane], carry) = advance(state[lane], mask, lanes[lane] & 1);
-                let four = mask & threes[lane] << 1;
-                (ones[lane], twos[lane], threes[lane]) =
-                    (mask, mask & ones[lane] << 1, mask & twos[lane] << 1);
-                covered[lane] |= four;
-                lanes[lane] = lanes[lane] & !1 | four | carry;
+    // Each step of a block waits for the one before, so two blocks take little longer than one.
+    for masks in masks.chunks(2 * height) {
+        let (first, second) = masks.split_at(height);
+        let [mut one, mut two] = [BlockSweep::new(); 2];
+        if second.is_empty() {
+            for (&row, column) in rows.iter().zip(&mut columns) {
+                *column = one.step(first[row as usize], *column);
             }
-            *column = lanes;
+        } else {
+            for (&row, column) in rows.iter().zip(&mut columns) {
+                *column = two.step(second[row as usize], one.step(first[row as usize], *column));
+            }
         }
-        for lane in 0..4 {
-            overlap.subsequence[lane] += (!state[lane] & OWN_BITS).count_ones();
-            overlap.shingles[lane][0] += covered[lane].count_ones();
-        }
+        one.add_to(&mut overlap);
+        two.add_to(&mut overlap);
     }
     let mut ends = Lanes::default();
     for column in &columns {

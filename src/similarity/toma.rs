@@ -70,14 +70,18 @@ impl TomaMeasures {
         let total = (a.len() + b.len()).max(1) as f64;
         let shared = shared_items(a, b) as f64;
         let jaro = jaro::similarity(a_items.clone(), b_items.clone());
+        let by_indels = indel::distance(a_items.clone(), b_items.clone());
+        // A bound lets the search keep to a band. Replacing can only make the distance shorter.
+        let bound = levenshtein::Args::default().score_cutoff(by_indels);
+        let by_edits = levenshtein::distance_with_args(a_items, b_items, &bound).unwrap_or(by_indels);
         let prefix = a.iter().zip(b).take(4).take_while(|(a, b)| a == b).count() as f64;
         TomaMeasures {
             jaccard: shared / (total - shared),
             dice: 2.0 * shared / total,
             jaro,
             jaro_winkler: if jaro > 0.7 { jaro + prefix * 0.1 * (1.0 - jaro) } else { jaro },
-            levenshtein_distance: levenshtein::distance(a_items.clone(), b_items.clone()) as f64,
-            levenshtein_ratio: 1.0 - indel::distance(a_items, b_items) as f64 / total,
+            levenshtein_distance: by_edits as f64,
+            levenshtein_ratio: 1.0 - by_indels as f64 / total,
         }
     }
 }

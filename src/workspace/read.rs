@@ -1,6 +1,7 @@
 //! Files to texts, and texts to what the index keeps.
 
 use std::fmt::Display;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -37,7 +38,11 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let metadata = std::fs::metadata(path)?;
     ensure!(metadata.is_file(), "not a regular file");
     check_size(metadata.len())?;
-    Ok(std::fs::read(path)?)
+    let mut bytes = java::scratch(metadata.len() as usize + 1);
+    // With a limit, the file is not asked for its size again.
+    std::fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
 }
 
 impl Project {

@@ -223,3 +223,13 @@ fn code_that_is_not_scanned_has_not_moved() {
     folder.class("E", TOTAL);
     assert_eq!(new_in(&folder, "--exclude A.java"), ["src/E.java"]);
 }
+
+#[test]
+fn an_overload_that_is_known_hides_none_of_the_new_blocks_beside_it() {
+    let wrapping = &WRAP[WRAP.find('{').unwrap() + 1..WRAP.rfind('}').unwrap()];
+    let known = TOTAL.replace("total(", "run(");
+    let folder = start(|folder| folder.class("E", &known));
+    let new = long_method("run", &format!("{}\nwhile (isBusy()) pause();\n{wrapping}", block()));
+    folder.class("E", &format!("{known}{new}"));
+    assert_new(&folder, &["E", "E"]);
+}

@@ -6,6 +6,7 @@ mod detection;
 mod files;
 mod finder;
 mod fixtures;
+mod lexer;
 mod oracle;
 mod quiet;
 mod scan;

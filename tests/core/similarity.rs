@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use twinlens::clones::{Detector, Model};
 use twinlens::java::{self, Code};
 use twinlens::similarity::{FEATURE_NAMES, Pattern, Subject, TomaMeasures, View, token_types};
 
-use crate::fixtures::{FETCH, TOTAL, WRAP};
+use crate::fixtures::{FETCH, TOTAL, WRAP, class, detect, detect_with, project};
 
 fn close(a: f64, b: f64) -> bool {
     (a - b).abs() < 1e-6
@@ -22,7 +23,7 @@ fn longest_common<T>(a: &[T], b: &[T], same: impl Fn(&T, &T) -> bool) -> usize {
     table[a.len()][b.len()]
 }
 
-fn random_method(random: &mut fastrand::Rng) -> Arc<Code> {
+fn random_text(random: &mut fastrand::Rng) -> String {
     let lines: Vec<&str> = [TOTAL, WRAP, FETCH]
         .iter()
         .flat_map(|text| text.lines())
@@ -30,7 +31,11 @@ fn random_method(random: &mut fastrand::Rng) -> Arc<Code> {
         .collect();
     let body: String = (0..random.usize(1..40)).map(|_| lines[random.usize(..lines.len())]).collect();
     let name = ["getTotal", "setTotalOf", "equals"][random.usize(..3)];
-    java::parse(&format!("void {name}() {{{body}}}"), 0).unwrap().methods.remove(0).code
+    format!("void {name}() {{{body}}}")
+}
+
+fn random_method(random: &mut fastrand::Rng) -> Arc<Code> {
+    java::parse(&random_text(random), 0).unwrap().methods.remove(0).code
 }
 
 fn feature(a: &Code, b: &Code, name: &str) -> f64 {
@@ -120,4 +125,39 @@ fn every_feature_is_symmetric() {
         let (a, b) = (random_method(&mut random), random_method(&mut random));
         assert_eq!(Subject::new(&a).compare(&b).features, Subject::new(&b).compare(&a).features);
     }
+}
+
+#[test]
+fn the_screens_stop_most_pairs_that_the_forest_rejects_and_hardly_any_others() {
+    let (mut random, model) = (fastrand::Rng::with_seed(7), Model::shipped().unwrap());
+    // By the forest's verdict, then by that of the screens.
+    let mut counts = [[0; 2]; 2];
+    for _ in 0..1500 {
+        // The copy goes its own way from a random statement on.
+        let texts = [random_text(&mut random), random_text(&mut random)];
+        let [first, second] = [0, 1].map(|at| texts[at].split_inclusive(';').collect::<Vec<_>>());
+        let kept = random.usize(1..first.len());
+        let mixed = [&first[..kept], &second[kept.min(second.len() - 1)..]].concat().concat();
+        let [a, b] = [&texts[0], &mixed].map(|text| java::parse(text, 0).unwrap().methods.remove(0).code);
+        let subject = Subject::new(&a);
+        let is_clone = model.score(&subject.compare(&b)).probability.0 >= 0.55;
+        counts[usize::from(is_clone)][usize::from(subject.compare_if_promising(&b).is_some())] += 1;
+    }
+    let [[spared, asked], [lost, kept]] = counts;
+    assert!(spared > asked && kept > 300 && 100 * lost < kept, "{counts:?}");
+}
+
+#[test]
+fn lowering_the_threshold_brings_back_the_screened_pairs() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let names = ["A.java", "B.java", "C.java", "D.java", "E.java", "F.java", "G.java", "H.java"];
+    let files = names.map(|name| (name, class("A", &random_text(&mut random))));
+    let twins = |detector: &Detector| -> usize {
+        detector.survey(|| {}).methods.iter().map(|method| method.twins.len()).sum()
+    };
+    let mut detector = detect(&files).detector;
+    let before = twins(&detector);
+    detector.set_policy(project("threshold = 0.05").policy().unwrap());
+    assert!(twins(&detector) > before);
+    assert_eq!(twins(&detector), twins(&detect_with("threshold = 0.05", &files).detector));
 }
