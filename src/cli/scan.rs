@@ -11,12 +11,12 @@ use super::formats::{Format, ReportFile};
 use super::history;
 use super::known::{Since, write_baseline};
 use super::load::{Loaded, canonical, load, open_project};
-use super::output::progress_bar;
+use super::output::{check_outputs, progress_bar};
 use crate::clones::{Detector, Known, Survey};
 use crate::index::FileId;
 use crate::report::wording::counted;
 use crate::report::{Report, printable, relative};
-use crate::workspace::{Overrides, Project, is_java, is_read_or_gone};
+use crate::workspace::{Overrides, Project, is_read_or_gone};
 
 #[derive(clap::Args)]
 pub struct Scan {
@@ -109,13 +109,7 @@ impl Scan {
     fn check_outputs(&self) -> Result<()> {
         let is_plain = matches!(self.format, Format::Text | Format::Json);
         ensure!(is_plain || !self.diverged, "--diverged is reported as text or json");
-        let files: Vec<&PathBuf> =
-            self.report.iter().map(|file| &file.path).chain(&self.write_baseline).collect();
-        for (at, file) in files.iter().enumerate() {
-            ensure!(!is_java(file), "will not write over {}, which names a Java file", file.display());
-            ensure!(!files[..at].contains(file), "{} is named for two outputs", file.display());
-        }
-        Ok(())
+        check_outputs(self.report.iter().map(|file| &file.path).chain(&self.write_baseline), [])
     }
 
     /// With `--since`, changes are compared with the whole project.

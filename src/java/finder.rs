@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::header::{Header, Tokens, UNPAIRED};
 use super::lines::Lines;
 use super::token::Kind;
-use super::{MAX_NESTING, TooDeep};
+use super::{MAX_NESTING, PastLimit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Declared {
@@ -80,7 +80,7 @@ struct Finder<'a, 't> {
 }
 
 /// The declarations in the order in which their bodies open.
-pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec<Declaration>, TooDeep> {
+pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec<Declaration>, PastLimit> {
     let depth = |kind| i32::from(kind == Kind::OpenBrace) - i32::from(kind == Kind::CloseBrace);
     let layout =
         (tokens.lexemes.iter().map(|lexeme| depth(lexeme.kind())).sum::<i32>() != 0).then_some(lines);
@@ -120,7 +120,7 @@ pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec
 
 impl Finder<'_, '_> {
     #[inline]
-    fn step(&mut self, at: usize) -> Result<(), TooDeep> {
+    fn step(&mut self, at: usize) -> Result<(), PastLimit> {
         match self.tokens.kind(at) {
             kind @ (Kind::OpenParen | Kind::Less) => {
                 self.parens.extend((kind == Kind::OpenParen).then_some(at as u32));
@@ -181,7 +181,7 @@ impl Finder<'_, '_> {
         self.scope().is_body && self.enclosing().is_none_or(Declaration::is_type)
     }
 
-    fn open(&mut self, brace: usize) -> Result<(), TooDeep> {
+    fn open(&mut self, brace: usize) -> Result<(), PastLimit> {
         let declaration = self.declaration(brace);
         let in_constants = declaration.as_ref().is_some_and(|declaration| {
             declaration.declared == Declared::Type && self.tokens.before(declaration.name) == Kind::Enum
@@ -190,7 +190,7 @@ impl Finder<'_, '_> {
         let outer = self.scope();
         let depth = outer.depth + usize::from(is_body);
         if depth > MAX_NESTING {
-            return Err(TooDeep);
+            return Err(PastLimit::Nesting);
         }
         self.scopes.push(Scope {
             declaration: if is_body { Some(self.found.len()) } else { outer.declaration },

@@ -1,13 +1,13 @@
 //! Text to tokens. Any text lexes: what is not Java becomes stray tokens.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
 use logos::{Lexer, Logos};
-use memchr::{memchr_iter, memchr2, memmem};
+use memchr::{memchr2, memmem};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::escapes::{escaped_offsets, escapes, unescape};
 use super::runs::{BLOCK, Key, RunMemory, Runs};
 use super::token::{Kind, Token};
 
@@ -36,14 +36,32 @@ pub struct Lexed {
 }
 
 pub fn lex(text: &str) -> Lexed {
+    lex_up_to(text, usize::MAX)
+}
+
+/// Stops soon after `most` tokens.
+pub(super) fn lex_up_to(text: &str, most: usize) -> Lexed {
+    let Reader { lexed, has_escaped_syntax, .. } = read(text, most);
+    if !has_escaped_syntax {
+        return lexed;
+    }
+    let (mut lexed, offset) = (read(&unescape(text), most).lexed, escaped_offsets(text));
+    for Lexeme { start, end, .. } in &mut lexed.lexemes {
+        (*start, *end) = (offset(*start as usize) as u32, offset(*end as usize) as u32);
+    }
+    lexed.comments.iter_mut().for_each(|bytes| *bytes = offset(bytes.start)..offset(bytes.end));
+    lexed
+}
+
+fn read(text: &str, most: usize) -> Reader<'_> {
     thread_local! {
         static TOKENS: RefCell<RunMemory<Token>> = RefCell::new(RunMemory::new(Token::new(Kind::Stray, 0)));
     }
     let lexed = Lexed { lexemes: super::scratch(text.len() / 8), comments: Vec::new() };
-    let mut reader = Reader { text, rules: Kind::lexer(text.as_bytes()), lexed };
+    let mut reader = Reader { text, rules: Kind::lexer(text.as_bytes()), lexed, has_escaped_syntax: false };
     let mut at = if text.starts_with('\u{feff}') { 3 } else { 0 };
     TOKENS.with_borrow_mut(|known| {
-        while at < text.len() {
+        while at < text.len() && reader.lexed.lexemes.len() <= most {
             at = match text.as_bytes()[at..].first_chunk() {
                 Some(window) => reader.read_block(at, window, known),
                 None => reader.read_by_rules(at),
@@ -56,13 +74,15 @@ pub fn lex(text: &str) -> Lexed {
         next = *kind;
         *kind = std::hint::select_unpredictable(is_called, Kind::Call, *kind);
     }
-    reader.lexed
+    reader
 }
 
 struct Reader<'t> {
     text: &'t str,
     rules: Lexer<'t, Kind>,
     lexed: Lexed,
+    /// Whether a seeming name has an escape that may spell a keyword, a bracket or the like.
+    has_escaped_syntax: bool,
 }
 
 impl Reader<'_> {
@@ -95,11 +115,10 @@ impl Reader<'_> {
                         return read;
                     }
                     let whole = self.lexed.lexemes.last().filter(|last| last.bytes() == (start..end));
-                    if let Some(whole) =
-                        whole.filter(|whole| !matches!(whole.kind(), Kind::Text | Kind::Stray))
-                    {
-                        known.put(key, whole.token);
-                    }
+                    let is_plain = |whole: &&Lexeme| {
+                        !matches!(whole.kind(), Kind::Text | Kind::Stray) && !self.has_escaped_syntax
+                    };
+                    whole.filter(is_plain).into_iter().for_each(|whole| known.put(key, whole.token));
                 }
             }
             unread &= unread - 1;
@@ -110,7 +129,7 @@ impl Reader<'_> {
     /// Reads the first token or comment from `at` on, and returns its end.
     #[inline(never)]
     fn read_by_rules(&mut self, at: usize) -> usize {
-        let Reader { text, rules, lexed } = self;
+        let Reader { text, rules, lexed, has_escaped_syntax } = self;
         rules.bump(at - rules.span().end);
         let Some(kind) = rules.next() else { return text.len() };
         let kind = kind.unwrap_or(Kind::Stray);
@@ -122,6 +141,8 @@ impl Reader<'_> {
         if kind == Kind::Comment {
             lexed.comments.push(bytes.clone());
         } else {
+            *has_escaped_syntax |=
+                kind == Kind::Name && escapes(&text[bytes.clone()]).any(|(_, plain)| plain.is_ascii());
             let hash = if kind.has_spelling() { spelling_hash(kind, &text[bytes.clone()]) } else { 0 };
             let (start, end) = (bytes.start as u32, bytes.end as u32);
             lexed.lexemes.push(Lexeme { token: Token::new(kind, hash), start, end });
@@ -139,34 +160,6 @@ fn spelling_hash(kind: Kind, spelling: &str) -> u64 {
     } else {
         xxh3_64(plain.as_bytes())
     }
-}
-
-/// Replaces `\u` escapes with their characters.
-pub(super) fn unescape(spelling: &str) -> Cow<'_, str> {
-    let mut plain = String::new();
-    let mut copied = 0;
-    for start in memchr_iter(b'\\', spelling.as_bytes()) {
-        let mut rest = &spelling[start..];
-        if start < copied || split_escape(rest).is_none() {
-            continue;
-        }
-        plain.reserve(spelling.len() - copied);
-        plain.push_str(&spelling[copied..start]);
-        let units = std::iter::from_fn(|| {
-            let unit;
-            (unit, rest) = split_escape(rest)?;
-            Some(unit)
-        });
-        plain.extend(char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)));
-        copied = spelling.len() - rest.len();
-    }
-    if copied == 0 { Cow::Borrowed(spelling) } else { Cow::Owned(plain + &spelling[copied..]) }
-}
-
-/// The unit of the escape that a text starts with, and the text after it.
-fn split_escape(text: &str) -> Option<(u16, &str)> {
-    let (digits, rest) = text.strip_prefix("\\u")?.trim_start_matches('u').split_at_checked(4)?;
-    Some((u16::from_str_radix(digits, 16).ok()?, rest))
 }
 
 fn line_length(rest: &[u8]) -> usize {
@@ -200,7 +193,7 @@ pub(super) fn string(lexer: &mut Lexer<Kind>) {
         match byte {
             b'\n' | b'\r' => break,
             b'"' => return lexer.bump(at + 1),
-            b'\\' if escapes(rest, at) => at += 2,
+            b'\\' if takes_next(rest, at) => at += 2,
             _ => at += 1,
         }
     }
@@ -209,7 +202,7 @@ pub(super) fn string(lexer: &mut Lexer<Kind>) {
 
 /// Whether the backslash at `at` takes the next byte with it. In Shift-JIS and GBK read as UTF-8
 /// it can be the second half of a character, and must not hide the string's closing quote.
-fn escapes(rest: &[u8], at: usize) -> bool {
+fn takes_next(rest: &[u8], at: usize) -> bool {
     match rest.get(at + 1) {
         None | Some(b'\n' | b'\r') => false,
         Some(b'"') if rest[..at].ends_with("\u{fffd}".as_bytes()) => {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::code::{Code, CodeKind};
+use super::escapes::unescape;
 use super::finder::{Declaration, Declared};
 use super::header::Tokens;
-use super::lexer::unescape;
 use super::lines::{LineSpan, Lines, Position};
 use super::signature::Signature;
 use super::token::Kind;

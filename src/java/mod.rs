@@ -2,6 +2,7 @@
 
 mod code;
 mod counts;
+mod escapes;
 mod finder;
 mod header;
 mod lexer;
@@ -35,17 +36,28 @@ use lines::LineSet;
 /// How deep classes and methods may nest. Each level holds a copy of the tokens inside it.
 pub const MAX_NESTING: usize = 64;
 
-/// The declarations of a text nest deeper than [`MAX_NESTING`].
-#[derive(Debug)]
-pub struct TooDeep;
+/// How many tokens a text may have: as many as 25 MB of usual code.
+pub const MAX_TOKENS: usize = 4_000_000;
 
-impl std::fmt::Display for TooDeep {
+/// The limit that a text is past.
+#[derive(Debug)]
+pub enum PastLimit {
+    Nesting,
+    Tokens,
+}
+
+impl std::fmt::Display for PastLimit {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "classes and methods nest more than {MAX_NESTING} deep")
+        match self {
+            PastLimit::Nesting => write!(out, "classes and methods nest more than {MAX_NESTING} deep"),
+            PastLimit::Tokens => {
+                write!(out, "more than the limit of {} million tokens", MAX_TOKENS / 1_000_000)
+            }
+        }
     }
 }
 
-impl std::error::Error for TooDeep {}
+impl std::error::Error for PastLimit {}
 
 /// What is kept of one text.
 #[derive(Clone, Debug, Default)]
@@ -81,11 +93,18 @@ impl JavaFile {
 }
 
 /// The methods of `text` whose bodies have at least `min_tokens` tokens, braces included.
-pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, TooDeep> {
-    let Lexed { lexemes, comments } = lex(text);
+pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, PastLimit> {
+    let Lexed { lexemes, comments } = lexer::lex_up_to(text, MAX_TOKENS);
+    if lexemes.len() > MAX_TOKENS {
+        return Err(PastLimit::Tokens);
+    }
     let lines = Lines::new(text);
     let mut tokens = Tokens { text, lexemes: &lexemes, openers: Vec::new() };
     let declarations = finder::find(&mut tokens, &lines)?;
+    let kept = declarations.iter().filter(|declaration| !declaration.is_type());
+    if kept.map(|method| method.tokens.len()).sum::<usize>() > MAX_TOKENS {
+        return Err(PastLimit::Tokens);
+    }
     let marks = marks::read(&tokens, &comments, &declarations, &lines);
     let mut methods = method::build(&tokens, &declarations, &lines, min_tokens);
     let generated = LineSet::new(marks.generated);

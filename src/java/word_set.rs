@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::lexer::{Lexeme, unescape};
+use super::escapes::unescape;
+use super::lexer::Lexeme;
 use super::runs::{Key, RunMemory};
 use super::symbol_set::retain_unpredictably;
 

@@ -50,7 +50,7 @@ fn a_bad_report_flag_is_refused_before_anything_is_written() {
     let folder = Folder::with_clone();
     assert_refused(folder.run("scan --report sarif"), "FORMAT=FILE");
     assert_refused(folder.run("scan --report pdf=a"), "cpd-xml");
-    assert_refused(folder.run("scan --report json=a --report html=a"), "two outputs");
+    assert_refused(folder.run("scan --report json=a --report html=a"), "another output");
     assert_refused(folder.run("scan --write-baseline src/A.java"), "Java file");
     assert_eq!(folder.read("src/A.java"), class("A", TOTAL));
 }

@@ -1,10 +1,12 @@
 //! Reading a block at a time, against reading by the rules alone.
 
 use logos::Logos;
-use twinlens::java::{Kind, Lines, lex};
+use twinlens::java::{Kind, Lines, MAX_TOKENS, lex, parse};
+
+use crate::fixtures::{FETCH, WRAP, class};
 
 /// Pieces that change their meaning by what stands beside them.
-const PIECES: &str = r#"a total if int e x p f L _ $ é 漢 \u0041 \ aNameOfTwentyThreeBytes aNameOfTwentyFourBytes__
+const PIECES: &str = r#"a total if int e x p f L _ $ é 漢 \u00e9 \ aNameOfTwentyThreeBytes aNameOfTwentyFourBytes__
     0 1 07 0x1 0b1 1e . ... + - ++ > >> >= < <<= = == ======= <<<<<<< ! & && | ? : :: -> * / // /* */ @ ( ) { } [ ] ; ,
     " "text" """ ' 'c' # `"#;
 const BLANKS: [&str; 10] = [" ", " ", "\n", "\n", "\r\n", "\r", "\t", "\u{a0}", "\x0c", "\0"];
@@ -61,5 +63,35 @@ fn lines_end_at_lf_crlf_and_cr_wherever_blocks_end() {
 fn an_escaped_spelling_is_the_plain_one() {
     let token = |text: &str| lex(text).lexemes[0].token;
     assert_eq!(token(r#""\u00e9t\uuu00e9 \ud83d\ude00\n""#), token(r#""été 😀\n""#));
+    assert_ne!(token(r#""\\u00e9""#), token(r#""\é""#));
     assert_ne!(token(r#""\u00e""#), token(r#""\u00f""#));
+}
+
+#[test]
+fn any_character_may_be_escaped() {
+    let (text, mut random) = (class("A", &[FETCH, WRAP].concat()), fastrand::Rng::with_seed(7));
+    for _ in 0..20 {
+        let escape = |plain: char| match random.usize(..4) {
+            0 => format!("\\u{:04x}", u32::from(plain)),
+            _ => plain.to_string(),
+        };
+        let escaped = text.replace("\\n", "n").chars().map(escape).collect::<String>();
+        let [plain, found] =
+            [&text.replace("\\n", "n"), &escaped].map(|text| parse(text, 0).unwrap().methods);
+        assert_eq!(found.len(), 2, "{escaped}");
+        for (plain, found) in plain.iter().zip(found) {
+            assert_eq!(plain.code.hash, found.code.hash);
+            let last = &escaped[..found.bytes.end as usize];
+            assert!(last.ends_with('}') || last.ends_with("\\u007d"), "{last}");
+        }
+    }
+}
+
+#[test]
+fn too_many_tokens_are_refused_however_they_come_about() {
+    let flat = ";".repeat(MAX_TOKENS + 1000);
+    let nested = "class A { void f() {".repeat(20) + &flat[..MAX_TOKENS / 19];
+    for text in [&flat, &nested] {
+        assert_eq!(parse(text, 0).unwrap_err().to_string(), "more than the limit of 4 million tokens");
+    }
 }

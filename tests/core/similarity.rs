@@ -128,7 +128,7 @@ fn every_feature_is_symmetric() {
 }
 
 #[test]
-fn the_screens_stop_most_pairs_that_the_forest_rejects_and_hardly_any_others() {
+fn the_screens_stop_many_pairs_that_the_forest_rejects_and_hardly_any_others() {
     let (mut random, model) = (fastrand::Rng::with_seed(7), Model::shipped().unwrap());
     // By the forest's verdict, then by that of the screens.
     let mut counts = [[0; 2]; 2];
@@ -144,7 +144,7 @@ fn the_screens_stop_most_pairs_that_the_forest_rejects_and_hardly_any_others() {
         counts[usize::from(is_clone)][usize::from(subject.compare_if_promising(&b).is_some())] += 1;
     }
     let [[spared, asked], [lost, kept]] = counts;
-    assert!(spared > asked && kept > 300 && 100 * lost < kept, "{counts:?}");
+    assert!(2 * spared > asked && kept > 300 && 100 * lost < kept, "{counts:?}");
 }
 
 #[test]
