@@ -23,7 +23,6 @@ mod overloads;
 mod pairing;
 mod ranking;
 mod replay;
-mod signs;
 mod strength;
 mod survey;
 mod twins;

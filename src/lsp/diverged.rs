@@ -1,10 +1,17 @@
 //! The filter `diverged` of `twinlens/groups`, worked out in slices between edits.
 
+use std::sync::Arc;
+
+use crossbeam_channel::Sender;
+use lsp_server::RequestId;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::analysis::Analysis;
+use super::client::Client;
 use super::convert;
+use super::past::{Annotator, Job};
+use super::server::Event;
 use super::view::{Target, View};
 use crate::clones::{Divergence, Survey};
 use crate::index::{FileId, MethodId};
@@ -12,6 +19,7 @@ use crate::report::diverged::{code, title};
 
 /// A few milliseconds.
 const PAIRS_PER_STEP: usize = 64;
+const PAIRS_WITH_HISTORY: usize = 20;
 
 #[derive(Default)]
 pub struct Diverged {
@@ -25,27 +33,73 @@ impl Diverged {
     /// Does a slice of the work, and says whether there was any.
     pub fn step(&mut self, analysis: &Analysis, survey: &Survey) -> bool {
         let (detector, least) = (analysis.detector(), analysis.roots().settings().diverged_similarity);
-        let waiting = self.waiting.get_or_insert_with(|| detector.close_pairs(survey, least));
+        let waiting = self.waiting.get_or_insert_with(|| detector.close_pairs(survey));
         if waiting.is_empty() {
             return false;
         }
         let slice = waiting.split_off(waiting.len().saturating_sub(PAIRS_PER_STEP));
-        self.found.par_extend(slice.into_par_iter().filter_map(|pair| detector.divergence(pair, least)));
+        let text = |file| analysis.text(file);
+        self.found
+            .par_extend(slice.into_par_iter().filter_map(|pair| detector.divergence(pair, least, &text)));
         if waiting.is_empty() {
             self.found = detector.rank_divergences(std::mem::take(&mut self.found));
         }
         true
     }
 
-    /// How many pairs touch a wanted file, and the first of them.
+    pub fn is_listed(&self) -> bool {
+        !self.found.is_empty()
+    }
+
+    /// The answer with the first of the pairs that touch a wanted file, still without their history.
     pub fn listed(
         &self,
         view: &View,
+        request: RequestId,
         is_wanted: impl Fn(FileId) -> bool,
         limit: usize,
-    ) -> (usize, Vec<Value>) {
+        indexing: bool,
+    ) -> Job {
         let wanted = self.found.iter().filter(|found| found.methods.iter().any(|id| is_wanted(id.file)));
-        (wanted.clone().count(), wanted.take(limit).filter_map(|found| pair(view, found)).collect())
+        let total = wanted.clone().count();
+        let (listed, described): (Vec<_>, Vec<Value>) =
+            wanted.take(limit).filter_map(|found| Some((found, pair(view, found)?))).unzip();
+        let copy = |id: MethodId| (view.index().file(id.file).path.clone(), view.index().method(id).clone());
+        Job {
+            request,
+            answer: json!({"version": 1, "indexing": indexing, "total": total, "entries": [], "fragments": [], "diverged": described}),
+            pairs: listed.iter().take(PAIRS_WITH_HISTORY).map(|found| found.methods.map(copy)).collect(),
+            roots: Arc::clone(view.analysis.roots()),
+        }
+    }
+}
+
+/// The answers that wait for git.
+#[derive(Default)]
+pub struct Annotations {
+    annotator: Option<Annotator>,
+    waiting: Vec<RequestId>,
+}
+
+impl Annotations {
+    /// The answer comes back as an event. Without a thread, it goes out at once and has no history.
+    pub fn start(&mut self, job: Job, client: &Client, events: &Sender<Event>) {
+        if self.annotator.is_none() {
+            let events = events.clone();
+            self.annotator = Annotator::start(move |news| _ = events.send(Event::Past(news))).ok();
+        }
+        let Some(annotator) = &self.annotator else { return client.respond(job.request, Ok(job.answer)) };
+        self.waiting.push(job.request.clone());
+        annotator.annotate(job);
+    }
+
+    /// Says whether the request was still waiting.
+    pub fn end(&mut self, id: &RequestId) -> bool {
+        self.waiting.extract_if(.., |waiting| waiting == id).count() > 0
+    }
+
+    pub fn abandon(self) -> Vec<RequestId> {
+        self.waiting
     }
 }
 

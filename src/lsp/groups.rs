@@ -1,5 +1,6 @@
 //! The request `twinlens/groups`: the workspace's ranked groups, worked out in slices between edits.
 
+use crossbeam_channel::Sender;
 use gen_lsp_types::Uri;
 use lsp_server::RequestId;
 use rayon::prelude::*;
@@ -8,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::analysis::Analysis;
 use super::client::Client;
-use super::diverged::Diverged;
+use super::diverged::{Annotations, Diverged};
+use super::server::Event;
 use super::view::View;
 use crate::clones::{Entry, Findings, Fragment, Group, Survey};
 use crate::index::FileId;
@@ -33,6 +35,7 @@ pub struct Groups {
     revision: u64,
     work: Work,
     diverged: Diverged,
+    annotations: Annotations,
     /// The revision that the editor last got an answer for.
     answered: u64,
     /// Whether it has been told of a change since.
@@ -55,18 +58,34 @@ impl Groups {
 
     /// Says whether the request was waiting.
     pub fn cancel(&mut self, id: &RequestId) -> bool {
-        let found = self.waiting.extract_if(.., |(waiting, _)| waiting == id).count() > 0;
+        let found =
+            self.waiting.extract_if(.., |(waiting, _)| waiting == id).count() > 0 || self.annotations.end(id);
         self.announced &= !found;
         found
     }
 
     /// Gives up all waiting requests, and returns them.
     pub fn abandon(&mut self) -> Vec<RequestId> {
-        std::mem::take(self).waiting.into_iter().map(|(id, _)| id).collect()
+        let Groups { waiting, annotations, .. } = std::mem::take(self);
+        waiting.into_iter().map(|(id, _)| id).chain(annotations.abandon()).collect()
+    }
+
+    /// Sends an answer that has come back with its history, unless its request was cancelled.
+    pub fn annotated(&mut self, id: RequestId, answer: Value, client: &Client) {
+        if self.annotations.end(&id) {
+            client.respond(id, Ok(answer));
+        }
+    }
+
+    /// A commit changes no group, but it does change what is said of diverged copies.
+    pub fn history_changed(&mut self) {
+        if self.diverged.is_listed() {
+            self.answered = 0;
+        }
     }
 
     /// Does a slice of the work for the waiting requests, and says whether there were any.
-    pub fn step(&mut self, view: &View, client: &Client, indexing: bool) -> bool {
+    pub fn step(&mut self, view: &View, client: &Client, events: &Sender<Event>, indexing: bool) -> bool {
         if std::mem::replace(&mut self.revision, view.analysis.twins_revision()) != self.revision {
             (self.work, self.diverged) = Default::default();
         }
@@ -78,8 +97,18 @@ impl Groups {
             if params.diverged && self.diverged.step(view.analysis, survey) {
                 return true;
             }
-            let answer = answer(view, survey, &self.diverged, params, indexing);
-            client.respond(self.waiting.remove(0).0, Ok(answer));
+
+            let only = params.uri.as_ref().map(|uri| view.file_id(uri));
+            let is_wanted = |file: FileId| only.is_none_or(|only| only == Some(file));
+            let limit = params.limit.unwrap_or(DEFAULT_LIMIT);
+            if params.diverged {
+                let job = self.diverged.listed(view, self.waiting[0].0.clone(), is_wanted, limit, indexing);
+                self.waiting.remove(0);
+                self.annotations.start(job, client, events);
+            } else {
+                let answer = answer(view, survey, &is_wanted, limit, indexing);
+                client.respond(self.waiting.remove(0).0, Ok(answer));
+            }
             (self.answered, self.announced) = (self.revision, false);
         } else {
             self.work = advance(std::mem::take(&mut self.work), view.analysis);
@@ -118,14 +147,13 @@ fn advance(work: Work, analysis: &Analysis) -> Work {
     }
 }
 
-fn answer(view: &View, survey: &Survey, diverged: &Diverged, params: &Params, indexing: bool) -> Value {
-    let only = params.uri.as_ref().map(|uri| view.file_id(uri));
-    let is_wanted = |file: FileId| only.is_none_or(|only| only == Some(file));
-    let limit = params.limit.unwrap_or(DEFAULT_LIMIT);
-    if params.diverged {
-        let (total, pairs) = diverged.listed(view, is_wanted, limit);
-        return json!({"version": 1, "indexing": indexing, "total": total, "entries": [], "fragments": [], "diverged": pairs});
-    }
+fn answer(
+    view: &View,
+    survey: &Survey,
+    is_wanted: &impl Fn(FileId) -> bool,
+    limit: usize,
+    indexing: bool,
+) -> Value {
     let entries: Vec<&Entry> =
         survey.entries.iter().filter(|entry| entry.files.iter().copied().any(is_wanted)).collect();
     let fragments = survey

@@ -221,9 +221,11 @@ impl Server {
     fn receive_past(&mut self, news: News) {
         match news {
             News::Committed(files, known) => {
+                self.groups.history_changed();
                 self.analysis.change_past(|past| past.set_committed(files, *known))
             }
             News::Baselines(baselines) => self.analysis.change_past(|past| past.set_baselines(baselines)),
+            News::Annotated(id, answer) => return self.groups.annotated(id, answer, &self.client),
             News::ModelChanged => {
                 self.mirror = None;
                 return self.configure();
@@ -252,7 +254,7 @@ impl Server {
             self.announce();
             let Server { analysis, client, documents, folders, .. } = self;
             let view = View { analysis, capabilities: &client.capabilities, documents, folders };
-            return self.groups.step(&view, client, self.indexing);
+            return self.groups.step(&view, client, &self.events, self.indexing);
         }
         true
     }

@@ -11,31 +11,35 @@ use super::{Report, printable};
 use crate::clones::{Divergence, Excerpt, Sign, SignKind};
 use crate::index::Index;
 use crate::java::Lines;
-use crate::workspace::LastChange;
+use crate::workspace::{History, LastChange};
 
 const MAX_LINES: usize = 6;
 const MAX_CODE_CHARS: usize = 60;
-
-pub enum History {
-    Committed(LastChange),
-    Uncommitted,
-}
 
 pub struct Listed {
     pub divergence: Divergence,
     pub histories: [Option<History>; 2],
 }
 
-impl Listed {
-    /// Which copy changed after the other, if that is known.
-    fn changed_last(&self) -> Option<usize> {
-        let time = |history: &Option<History>| match history.as_ref()? {
-            History::Committed(change) => Some(change.time),
-            History::Uncommitted => Some(i64::MAX),
-        };
-        let [a, b] = [time(&self.histories[0])?, time(&self.histories[1])?];
-        (a != b).then_some(usize::from(b > a))
-    }
+/// Which copy changed after the other, if that is known.
+fn changed_last(histories: &[Option<History>; 2]) -> Option<usize> {
+    let time = |history: &Option<History>| match history.as_ref()? {
+        History::Committed(change) => Some(change.time),
+        History::Uncommitted => Some(i64::MAX),
+    };
+    let [a, b] = [time(&histories[0])?, time(&histories[1])?];
+    (a != b).then_some(usize::from(b > a))
+}
+
+/// "the later change: 5f0c2e91ab Allow no orders".
+pub fn history_line(histories: &[Option<History>; 2], side: usize) -> Option<String> {
+    let changed = if changed_last(histories) == Some(side) { "the later change" } else { "last change" };
+    Some(match histories[side].as_ref()? {
+        History::Committed(LastChange { commit, subject, .. }) => {
+            format!("{changed}: {commit:.10} {}", printable(subject))
+        }
+        History::Uncommitted => format!("{changed}: not committed"),
+    })
 }
 
 /// "A.parse has a check that B.parse lacks". `texts` are those of the two files.
@@ -138,13 +142,8 @@ fn write_copy(
         let code: String = lines.text(number)[margin..].replace('\t', "    ").chars().take(160).collect();
         writeln!(out, "    {FAINT}{number:>6} |{FAINT:#} {}", printable(&code))?;
     }
-    let changed = if listed.changed_last() == Some(side) { "the later change" } else { "last change" };
-    match &listed.histories[side] {
-        Some(History::Committed(LastChange { commit, subject, .. })) => {
-            writeln!(out, "      {FAINT}{changed}: {commit:.10} {}{FAINT:#}", printable(subject))?
-        }
-        Some(History::Uncommitted) => writeln!(out, "      {FAINT}{changed}: not committed{FAINT:#}")?,
-        None => {}
+    if let Some(line) = history_line(&listed.histories, side) {
+        writeln!(out, "      {FAINT}{line}{FAINT:#}")?;
     }
     Ok(())
 }
@@ -174,7 +173,7 @@ pub fn write_json(out: &mut dyn Write, report: &Report, all: &[Listed]) -> Resul
             "title": title(report.index, divergence, texts.each_ref().map(String::as_str)),
             "similarity": divergence.similarity.share(),
             "copies": [copy(0), copy(1)],
-            "changed_last": listed.changed_last(),
+            "changed_last": changed_last(&listed.histories),
             "differences": divergence.signs.iter().map(sign).collect::<Value>(),
         }))
     };

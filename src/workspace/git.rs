@@ -12,7 +12,7 @@ use std::process::{Command, Output, Stdio};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
 
-pub use blame::LastChange;
+pub use blame::{History, LastChange};
 
 use super::{MAX_FILE_BYTES, path_from_bytes};
 

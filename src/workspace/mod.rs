@@ -20,7 +20,7 @@ use globset::{GlobBuilder, GlobSet};
 
 pub use baseline::{Baseline, NewerBaseline, is_read_or_gone};
 pub use discover::{Discovery, is_java};
-pub use git::{Commit, LastChange, Repository};
+pub use git::{Commit, History, LastChange, Repository};
 pub use mirror::{DiskUpdate, Mirror};
 pub use read::{MAX_FILE_BYTES, Skipped};
 pub use replace::replace_file;

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::editor::Editor;
 use crate::java::{FETCH, TOTAL, UNQUOTE};
 use crate::{BINARY, Workspace};
 
@@ -66,7 +67,84 @@ fn renames_logging_and_features_are_no_divergence() {
 }
 
 #[test]
-fn the_report_shows_the_lines_and_which_copy_changed_last() {
+fn a_check_that_is_made_another_way_or_cannot_fail_is_no_divergence() {
+    let before_sum = |code: &str| TOTAL.replace("long sum", &format!("{code}\nlong sum"));
+    assert_eq!(titles(&checked(), &before_sum("Objects.requireNonNull(orders);")), [""; 0]);
+    let loop_end = "        return Math";
+    let wrapped =
+        TOTAL.replace("for (", "if (null != orders) {\nfor (").replace(loop_end, &format!("}}\n{loop_end}"));
+    assert_eq!(titles(&checked(), &wrapped), [""; 0]);
+    assert_eq!(titles(TOTAL, &wrapped), ["B.total has a check that A.total lacks"]);
+    let boxed = before_sum("if (limit == null) return 0;").replace("int limit", "Integer limit");
+    assert_eq!(titles(&boxed, TOTAL), [""; 0]);
+}
+
+#[test]
+fn precautions_within_a_statement_are_found() {
+    let lower = |locale: &str| UNQUOTE.replace(".strip()", &format!(".toLowerCase({locale})"));
+    assert_eq!(titles(&lower("Locale.ROOT"), &lower("")), ["A.unquote has a safeguard that B.unquote lacks"]);
+    let unprotected = FETCH.replace("} finally {\n            pool.release(connection);\n        }", "}");
+    let unprotected = unprotected.replace("return content;", "pool.release(connection);\nreturn content;");
+    assert_eq!(titles(FETCH, &unprotected), ["A.fetch has a safeguard that B.fetch lacks"]);
+}
+
+#[test]
+fn names_and_comments_tell_a_fix_from_a_design() {
+    let first = |total: &str, unquote: &str| {
+        titles(&format!("{total}{unquote}"), &format!("{TOTAL}{UNQUOTE}"))[0][..7].to_owned()
+    };
+    let guarded = |comment: &str| {
+        UNQUOTE.replace(
+            "StringBuilder out",
+            &format!("{comment}\nif (text == null) return null;\nStringBuilder out"),
+        )
+    };
+    let commented = |comment: &str| checked().replace("if (orders ==", &format!("{comment}\nif (orders =="));
+    assert_eq!(first(&commented("// SHOP-1234"), &guarded("")), "A.total");
+    assert_eq!(first(&checked(), &guarded("// Fixes a crash.")), "A.unquo");
+    assert_eq!(first(&checked(), &guarded("").replace("unquote", "unquoteOrNull")), "A.total");
+    assert_eq!(first(&checked().replace("total", "totalOrNull"), &guarded("")), "A.unquo");
+}
+
+#[test]
+fn a_missed_rename_is_a_name_of_the_same_sort_as_its_replacement() {
+    let height = "int fitHeight(List<Label> labels, Insets insets) {
+        int most = insets.top() + border;
+        for (Label label : labels) {
+            if (label.isVisible() && label.measure(font) + insets.top() > most) {
+                most = label.measure(font) + insets.top();
+            }
+        }
+        return Math.min(most, screen.limit());
+    }";
+    let width = height.replace("Height", "Width").replacen("top", "left", 2);
+    assert_eq!(titles(height, &width), ["`top` became `left` in B.fitWidth, but for one place"]);
+    // A field that shares the name of a variable.
+    let total = TOTAL.replace("id(), sum", "id(), this.sum");
+    assert_eq!(titles(&total, &total.replace("sum", "net").replace("this.net", "this.sum")), [""; 0]);
+    // A supertype that is still right in one place.
+    let fetch = FETCH.replace("pool.release(", "Connection spare = null; Connection.idle(");
+    assert_eq!(titles(&fetch, &fetch.replacen("Connection", "TlsConnection", 2)), [""; 0]);
+}
+
+#[test]
+fn copies_with_any_token_missing_are_compared_without_a_panic() {
+    let workspace = Workspace::new();
+    let guarded = FETCH
+        .replace("byte[] content", "if (stream == null || !ready(address)) throw late; byte[] content")
+        .replace("cache.put", "synchronized (cache) { check(cache != null ? a : b); } cache.put");
+    let lexemes = twinlens::java::lex(&guarded).lexemes;
+    for (at, lexeme) in lexemes.iter().enumerate() {
+        let damaged = [&guarded[..lexeme.bytes().start], &guarded[lexeme.bytes().end..]].concat();
+        let [damaged, whole] = [&damaged, FETCH].map(|method| method.replace("fetch", &format!("fetch{at}")));
+        workspace.write_class(&format!("Damaged{at}.java"), &damaged);
+        workspace.write_class(&format!("Whole{at}.java"), &whole);
+    }
+    assert!(workspace.run(BINARY, &["scan", "--diverged"]).contains("has a check that"));
+}
+
+/// Twins that were committed long ago.
+fn old_twins() -> Workspace {
     let workspace = Workspace::with_twins();
     workspace.commit("Add twins");
     // Commits of one second cannot be told apart by their times.
@@ -83,6 +161,32 @@ fn the_report_shows_the_lines_and_which_copy_changed_last() {
     ]);
     earlier.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z");
     assert!(earlier.current_dir(&workspace.root).status().unwrap().success());
+    workspace
+}
+
+#[test]
+fn the_editors_list_says_which_copy_changed_last() {
+    let workspace = old_twins();
+    let id = |revision| workspace.run("git", &["rev-parse", revision])[..10].to_owned();
+    let first = format!("last change: {} Add twins", id("HEAD"));
+    let histories = |editor: &mut Editor| {
+        let answer = editor.request("twinlens/groups", json!({"diverged": true}));
+        [0, 1].map(|side| answer["diverged"][0]["copies"][side]["history"].as_str().unwrap().to_owned())
+    };
+    let mut editor = workspace.editor();
+    editor.hear("twinlens/groupsChanged");
+    let b = workspace.open(&mut editor, "B.java");
+    editor.replace(&b, TOTAL, &checked());
+    assert_eq!(histories(&mut editor), ["the later change: not committed", &first]);
+    workspace.write_class("B.java", &checked());
+    workspace.commit("Allow no orders");
+    editor.hear("twinlens/groupsChanged");
+    assert_eq!(histories(&mut editor), [format!("the later change: {} Allow no orders", id("HEAD")), first]);
+}
+
+#[test]
+fn the_report_shows_the_lines_and_which_copy_changed_last() {
+    let workspace = old_twins();
     workspace.write_class("B.java", &checked());
     let lines = || {
         workspace
@@ -124,6 +228,7 @@ fn the_editors_list_has_a_filter() {
         (&json!(1), &json!("A.total has a check that B.total lacks"))
     );
     assert_eq!(pair["copies"][0]["code"], "if (orders == null) { return 0; }");
+    assert_eq!(pair["copies"][0]["history"], Value::Null, "outside git");
     assert_eq!(pair["copies"][1]["selectionRange"]["start"]["line"], 2);
     let elsewhere = json!({"diverged": true, "uri": workspace.uri("C.java")});
     assert_eq!(editor.request("twinlens/groups", elsewhere)["total"], 0);

@@ -32,6 +32,15 @@ function Editor:write(path, lines)
   vim.fn.writefile(lines, path)
 end
 
+--- Makes the project a git repository with one commit.
+function Editor:commit(subject)
+  local script =
+    'git init && git add . && git -c user.name=Test -c user.email=test@example.com commit -m "$0"'
+  local options = { cwd = self.project, env = { GIT_CONFIG_GLOBAL = '/dev/null' } }
+  local git = vim.system({ 'sh', '-c', script, subject }, options):wait()
+  assert(git.code == 0, git.stderr)
+end
+
 --- Starts on a class. The repository is installed as a package, unless `options.plugin` is false.
 ---@param options? { init?: string, plugin?: boolean }
 function Editor:start(class, options)

@@ -70,6 +70,7 @@ scenarios['a change that the twin lacks is told, and made there too'] = function
 end
 
 scenarios['the diverged copies lead to the lines that differ'] = function(nvim)
+  nvim:commit('Open the shop')
   start_on_total(nvim)
   nvim:command('%s/BigDecimal sum =/if (taxRate == null) return null; &/')
   nvim:sees('was not changed')
@@ -77,7 +78,9 @@ scenarios['the diverged copies lead to the lines that differ'] = function(nvim)
   nvim:sees(
     '1. Invoice.total has a check that Quote.estimate lacks',
     'if (taxRate == null)',
-    'Quote.java|17|'
+    '(the later change: not committed)',
+    'Quote.java|17|',
+    'Open the shop'
   )
   nvim:command('clast')
   nvim:sees('Possible clone of Invoice.total')

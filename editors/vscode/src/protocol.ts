@@ -47,7 +47,13 @@ export interface Fragment {
 export interface Diverged {
   title: string;
   similarity: number;
-  copies: [Target & { code: string }, Target & { code: string }];
+  copies: [DivergedCopy, DivergedCopy];
+}
+
+export interface DivergedCopy extends Target {
+  code: string;
+  /** Its last commit, in words. */
+  history?: string;
 }
 
 export interface GroupsParams {

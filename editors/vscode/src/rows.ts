@@ -37,11 +37,13 @@ function entryRow(entry: Entry): Row {
 }
 
 function divergedRow({ title, similarity, copies }: Diverged): Row {
-  const children = copies.map((copy) => ({
-    ...copyRow(copy),
-    description: copy.code || "lacks it",
-    pair: copies,
-  }));
+  const children = copies.flatMap((copy): Row[] => [
+    { ...copyRow(copy), description: copy.code || "lacks it", pair: copies },
+    // A row of its own, since a narrow side bar cuts off the end of a description.
+    ...(copy.history
+      ? [{ key: "history", label: "", description: copy.history, tooltip: copy.history }]
+      : []),
+  ]);
   const tooltip = `${title}\n${Math.round(similarity * 100)}% similar`;
   return { key: title, label: title, tooltip, pair: copies, children };
 }

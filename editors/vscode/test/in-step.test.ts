@@ -1,9 +1,18 @@
 // Stopping a clone at birth, and keeping copies in step.
 
+import { execFileSync } from "node:child_process";
 import { INVOICE, QUOTE, session } from "./session";
 import { sees, seesNo, type Workbench } from "./workbench";
 
-const scenario = session();
+const scenario = session({
+  prepare(cwd) {
+    const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null" };
+    const git = (...words: string[]) => execFileSync("git", words, { cwd, env, stdio: "ignore" });
+    git("init");
+    git("add", ".");
+    git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Open the shop");
+  },
+});
 
 async function openInvoice(code: Workbench, line: number, column: number): Promise<void> {
   await code.run("Problems: Focus on Problems View");
@@ -45,6 +54,8 @@ scenario("the view lists the diverged copies, with the code that differs", async
   await code.run("twinlens: Show Diverged Copies");
   await code.row("Invoice.total has a check that Quote.estimate lacks").click();
   await sees(code.row("if (taxRate == null) return null;"));
+  await sees(code.row("the later change: not committed"));
+  await sees(code.row("Open the shop"));
   await code.row("Quote.java:17").click();
   await sees(code.tab("Quote.java"));
   await code.viewAction("Show All Groups").click();

@@ -6,7 +6,9 @@ use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender};
+use lsp_server::RequestId;
 use notify::RecommendedWatcher;
+use serde_json::Value;
 
 use super::signals::{Signal, Watched};
 use super::{OldFile, OldFiles};
@@ -21,6 +23,8 @@ pub enum News {
     ModelChanged,
     /// Why results may be wrong, or none once they no longer are.
     Problem(Option<String>),
+    /// The answer to a request for diverged copies, with their last commits.
+    Annotated(RequestId, Value),
 }
 
 enum Task {
@@ -148,7 +152,7 @@ impl Archive {
             .map(|(folder, _)| folder)
             .chain(self.open.iter().filter_map(|file| file.parent()));
         let folders: BTreeSet<&Path> = paths.filter(|path| path.is_absolute()).collect();
-        let tops: BTreeSet<&Path> = folders.into_iter().filter_map(top_of).collect();
+        let tops: BTreeSet<&Path> = folders.into_iter().filter_map(Repository::top_of).collect();
         let before = self.trees.len();
         self.trees.retain(|top, tree| tops.contains(&**top) && (tree.is_some() || !retry));
         let any_gone = self.trees.len() < before;
@@ -236,7 +240,8 @@ impl Tree {
         };
         let root = self.repository.root();
         let unread = open.iter().chain(changed.iter()).filter(|&path| !self.old.contains_key(path));
-        let missing: Vec<PathBuf> = unread.filter(|path| top_of(path) == Some(root)).cloned().collect();
+        let missing: Vec<PathBuf> =
+            unread.filter(|path| Repository::top_of(path) == Some(root)).cloned().collect();
         let contents = match &self.head {
             Some(head) if !missing.is_empty() => self.repository.read_at(head, &missing)?,
             _ => vec![None; missing.len()],
@@ -250,11 +255,6 @@ impl Tree {
         }
         Ok(is_different)
     }
-}
-
-/// The root of the innermost working tree around a path.
-fn top_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.is_absolute() && folder.join(".git").exists())
 }
 
 /// A known file that exists but is not read would count as deleted, and copies of its code as moves.

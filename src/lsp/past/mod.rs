@@ -3,6 +3,7 @@
 //! "Before" is a file at git's `HEAD`, or outside git the file as it was opened. A [`Historian`] asks
 //! git on a thread of its own, so that no edit waits for a process.
 
+mod annotator;
 mod historian;
 mod signals;
 
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+pub use annotator::{Annotator, Job};
 pub use historian::{Historian, News};
 
 use crate::clones::{Known, KnownMethod, MIN_TYPED_TOKENS};

@@ -20,7 +20,7 @@ M.filters = {
 
 --- A heading, which :cnext passes over, and then each copy.
 ---@param heading string
----@param copies (twinlens.Target|{ code: string? })[]
+---@param copies (twinlens.Target|{ code: string?, history: string? })[]
 function M.section(heading, copies)
   local items = { { text = heading, valid = 0 } }
   for _, copy in ipairs(copies) do
@@ -33,6 +33,9 @@ function M.section(heading, copies)
       col = start.character + 1,
       text = (copy.code or '') ~= '' and ('%s: %s'):format(copy.name, copy.code) or copy.name,
     }
+    if copy.history then
+      items[#items].text = ('%s (%s)'):format(items[#items].text, copy.history)
+    end
   end
   return items
 end
