@@ -12,15 +12,15 @@ use super::rank::CONTENT_BITS;
 use super::{Entry, EntryId, Index, MethodId, Role};
 use crate::java::{Code, retain_unpredictably};
 
-/// A search reads the rarest quarter of a method's lists, and no more postings than this.
+/// A search reads the rarest quarter of a method's lists, or this many if that is more. Reading on
+/// finds one twin in a thousand more.
+const LEAST_LISTS: usize = 24;
+/// The most postings read for one method.
 const BUDGET: usize = 1500;
-/// It reads on through short lists up to this many postings, since they cost little and say most.
-const SHORT_LIST: usize = 32;
-const LEAST_POSTINGS: usize = 300;
 /// Entries whose hits promise a lower Jaccard are not checked. They hold under 1 in 1,000 of the twins.
 const MIN_PROMISE: f32 = 0.07;
 /// Entries checked against the bounds, in each class.
-const CHECKED: usize = 24;
+const CHECKED: usize = 28;
 /// The bounds. Each keeps 99% of the labelled clones of the training projects.
 const MIN_JACCARD: f32 = 0.25;
 /// Of the shingles' Jaccard plus half that of the words.
@@ -140,31 +140,27 @@ impl Index {
             (0..).zip(&slots).map(|(at, slot)| u64::from(slot.length) << 32 | at).collect();
         let length = |key: u64| (key >> 32) as usize;
         retain_unpredictably(&mut by_rarity, |key| length(key) > 1);
-        let (unique, wanted) = (shingles.len() - by_rarity.len(), by_rarity.len().div_ceil(4));
-        // Past the wanted lists only short ones are read, so the others need no sorting.
+        let (unique, quarter) = (shingles.len() - by_rarity.len(), by_rarity.len().div_ceil(4));
+        let wanted = quarter.max(LEAST_LISTS);
         if wanted < by_rarity.len() {
-            let next = *by_rarity.select_nth_unstable(wanted).1;
-            retain_unpredictably(&mut by_rarity, |key| (key <= next) | (length(key) <= SHORT_LIST));
+            by_rarity.select_nth_unstable(wanted);
+            by_rarity.truncate(wanted);
         }
         by_rarity.sort_unstable();
 
         let mut spent = 0;
-        let is_affordable = |&(read, &key): &(usize, &u64)| {
+        let is_affordable = |&&key: &&u64| {
             spent += length(key);
-            spent <= BUDGET && (read < wanted || spent <= LEAST_POSTINGS && length(key) <= SHORT_LIST)
+            spent <= BUDGET
         };
-        let whole = by_rarity.iter().enumerate().take_while(is_affordable).count();
+        let whole = by_rarity.iter().take_while(is_affordable).count();
         let windows =
-            if whole < wanted.min(ENOUGH_LISTS) { WINDOWED_LISTS.min(by_rarity.len() - whole) } else { 0 };
+            if whole < quarter.min(ENOUGH_LISTS) { WINDOWED_LISTS.min(by_rarity.len() - whole) } else { 0 };
         let list = |&key: &u64| self.shingles.list(shingles[key as u32 as usize], slots[key as u32 as usize]);
         let mut lists: Vec<&[EntryId]> = by_rarity[..whole + windows].iter().map(list).collect();
         lists[whole..].iter_mut().for_each(|list| *list = self.around(id, list, WINDOW));
         let last = by_rarity.get(whole + windows).or(by_rarity.last());
-        Reading {
-            shingles: unique + lists.len(),
-            reach: last.map_or(0, |&key| length(key)).max(SHORT_LIST),
-            lists,
-        }
+        Reading { shingles: unique + lists.len(), reach: last.map_or(1, |&key| length(key)), lists }
     }
 
     /// The entries whose hits promise the highest Jaccard, after the method's own.
