@@ -147,9 +147,9 @@ impl Pattern {
 /// One token further in one block of the subsequence: the new state, and the carry to the next block.
 #[inline(always)]
 fn advance(state: u64, mask: u64, carry: u64) -> (u64, u64) {
-    let matched = state & mask & OWN_BITS;
-    let sum = state.wrapping_add(carry).wrapping_add(matched);
-    ((sum | (state ^ matched)) & UNMATCHED, sum >> 63)
+    let own = mask & OWN_BITS;
+    let sum = state.wrapping_add(state & own | carry);
+    ((sum | state & !own) & UNMATCHED, sum >> 63)
 }
 
 /// One block of the pattern on its way over a body.
@@ -171,8 +171,8 @@ impl BlockSweep {
     fn step(&mut self, masks: Lanes, mut column: Lanes) -> Lanes {
         let [ones, twos, threes] = &mut self.runs;
         for lane in 0..4 {
-            let (mask, carry);
-            mask = masks[lane];
+            let mask = masks[lane];
+            let carry;
             (self.state[lane], carry) = advance(self.state[lane], mask, column[lane] & 1);
             let four = mask & threes[lane] << 1;
             (ones[lane], twos[lane], threes[lane]) = (mask, mask & ones[lane] << 1, mask & twos[lane] << 1);
@@ -184,9 +184,11 @@ impl BlockSweep {
 
     #[inline(always)]
     fn add_to(&self, overlap: &mut Overlap) {
+        // Seen through, the counts below make the compiler split the loop's vectors in halves.
+        let [state, covered] = [self.state, self.covered].map(std::hint::black_box);
         for lane in 0..4 {
-            overlap.subsequence[lane] += (!self.state[lane] & OWN_BITS).count_ones();
-            overlap.shingles[lane][0] += self.covered[lane].count_ones();
+            overlap.subsequence[lane] += (!state[lane] & OWN_BITS).count_ones();
+            overlap.shingles[lane][0] += covered[lane].count_ones();
         }
     }
 }
