@@ -3,7 +3,7 @@
 //! A [`Detector`] holds the workspace. [`Detector::findings`] answers for one file, and
 //! [`Detector::survey`] asks that of every file. Both depend only on the texts and the [`Policy`].
 
-mod beginning;
+pub mod beginning;
 mod blocks;
 mod compared;
 mod correspondence;
@@ -27,7 +27,6 @@ mod strength;
 mod survey;
 mod twins;
 
-pub use beginning::{BEGINNING_FEATURES, Continuation, Draft, MIN_TYPED_TOKENS};
 pub use blocks::{CopiedBlock, Fragment, Place};
 pub use compared::compared_methods;
 pub use difference::{Difference, Excerpt, Hunk, Line, Mark, Row, Side};

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use slab::Slab;
 
 pub use candidates::may_be_clones;
+pub use containment::rarity;
 use memo::{MAX_TRACKED_CHANGES, Memo};
 use postings::{Postings, window};
 use rank::Rank;

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::past::OldFile;
-use crate::clones::{Detector, Draft, MIN_TYPED_TOKENS};
+use crate::clones::Detector;
+use crate::clones::beginning::{Draft, MIN_TYPED_TOKENS};
 use crate::index::{FileId, MethodId};
-use crate::java::{self, JavaFile, Kind, Lines, Method, Position};
+use crate::java::{self, JavaFile, Kind, LineSpan, Lines, Method, Position};
 
 /// A method in the making, by the place of its name, and the one that it looks like the start of.
 #[derive(Clone, Copy)]
@@ -19,26 +20,13 @@ pub struct Hint {
 /// old file, and either lacks its last brace or has only closing brackets after the cursor's line.
 pub fn hint(detector: &Detector, file: FileId, text: &str, cursor: u32, before: &OldFile) -> Option<Hint> {
     let java = &detector.index().file(file).java;
-    let around = |methods: &[Method], cursor: u32| {
-        // The editor may have put the cursor on a new line after the last token.
-        let is_around =
-            |method: &Method| method.bytes.start < cursor && (cursor < method.bytes.end || !method.closed);
-        let last_started = methods.iter().rposition(|method| method.bytes.start < cursor)?;
-        let mut outwards =
-            std::iter::successors(Some(last_started), |&at| methods[at].parent.map(|at| at as usize));
-        outwards.find(|&at| is_around(&methods[at]))
-    };
     let indexed = around(&java.methods, cursor).map(|index| MethodId { file, index: index as u32 });
-    let (method, offset) = match indexed {
-        Some(id) => (Cow::Borrowed(detector.index().method(id)), 0),
-        None => {
-            let (start, mut short) = short_methods(java, text, cursor)?;
-            (Cow::Owned(short.swap_remove(around(&short, cursor - start)?)), start)
-        }
+    let method = match indexed {
+        Some(id) => Cow::Borrowed(detector.index().method(id)),
+        None => Cow::Owned(short_method(java, text, cursor)?),
     };
-    let end = (offset + method.bytes.end) as usize;
     let after_line = text
-        .get(cursor as usize..end)
+        .get(cursor as usize..method.bytes.end as usize)
         .and_then(|rest| rest.split_once(['\n', '\r']))
         .map_or("", |(_, rest)| rest);
     let is_closer = |kind| matches!(kind, Kind::CloseBrace | Kind::CloseParen | Kind::Semicolon);
@@ -47,35 +35,46 @@ pub fn hint(detector: &Detector, file: FileId, text: &str, cursor: u32, before: 
         return None;
     }
     let typed = method.code.body().len().checked_sub(closers.len())?;
-    let placed = Method::clone(&method);
-    let existing = detector.beginning(Draft { file, method: &moved(placed, offset), indexed, typed })?;
-    let name = match indexed {
-        Some(_) => [method.name_start, method.name_end],
-        None => {
-            let (part, whole) = (Lines::new(&text[offset as usize..end]), Lines::new(text));
-            [method.name_start, method.name_end]
-                .map(|at| whole.position(offset + part.start(at.line) + at.utf8_column))
-        }
-    };
-    Some(Hint { name, indexed, existing })
+    let existing = detector.beginning(Draft { file, method: &method, indexed, typed })?;
+    Some(Hint { name: [method.name_start, method.name_end], indexed, existing })
 }
 
-/// The methods that are too short for the index, between the indexed ones on each side of the cursor,
-/// and the offset that their places count from. Parsing the whole text again would slow each edit.
-fn short_methods(java: &JavaFile, text: &str, cursor: u32) -> Option<(u32, Vec<Method>)> {
-    let spans = || java.methods.iter().map(|method| &method.bytes);
-    let start = spans().map(|bytes| bytes.end).filter(|&end| end <= cursor).max().unwrap_or(0);
-    let end =
-        spans().map(|bytes| bytes.start).filter(|&start| start >= cursor).min().unwrap_or(text.len() as u32);
-    Some((start, java::parse(&text[start as usize..end as usize], MIN_TYPED_TOKENS).ok()?.methods))
+/// The innermost method around the cursor.
+fn around(methods: &[Method], cursor: u32) -> Option<usize> {
+    // The editor may have put the cursor on a new line after the last token.
+    let is_around =
+        |method: &Method| method.bytes.start < cursor && (cursor < method.bytes.end || !method.closed);
+    let last_started = methods.iter().rposition(|method| method.bytes.start < cursor)?;
+    let mut outwards =
+        std::iter::successors(Some(last_started), |&at| methods[at].parent.map(|at| at as usize));
+    outwards.find(|&at| is_around(&methods[at]))
 }
 
-fn moved(mut method: Method, offset: u32) -> Method {
-    method.bytes = offset + method.bytes.start..offset + method.bytes.end;
-    method
+/// The method around the cursor, which is too short for the index. Parsing the whole text again would
+/// slow each edit, so this reads between the indexed methods on each side, after the heads of the
+/// classes that are open there: they tell a constructor, and a forced overload.
+fn short_method(java: &JavaFile, text: &str, cursor: u32) -> Option<Method> {
+    let above = java.methods.iter().filter(|method| method.bytes.end <= cursor);
+    let above = above.max_by_key(|method| method.bytes.end);
+    let below = java.methods.iter().map(|method| method.bytes.start).filter(|&start| start >= cursor).min();
+    let start = above.map_or(0, |method| method.bytes.end);
+    let classes = above.into_iter().flat_map(|method| method.signature.owner().split_terminator('.'));
+    let heads: String = classes.map(|name| format!("class {}{{", name.trim_matches(['{', '}']))).collect();
+    let part = [&heads, &text[start as usize..below.map_or(text.len(), |end| end as usize)]].concat();
+    let mut methods = java::parse(&part, MIN_TYPED_TOKENS).ok()?.methods;
+    let mut method = methods.swap_remove(around(&methods, cursor - start + heads.len() as u32)?);
+
+    let in_text = |byte: u32| (start + byte).saturating_sub(heads.len() as u32);
+    let (part, whole) = (Lines::new(&part), Lines::new(text));
+    let position = |at: Position| whole.position(in_text(part.start(at.line) + at.utf8_column));
+    (method.name_start, method.name_end) = (position(method.name_start), position(method.name_end));
+    method.bytes = in_text(method.bytes.start)..in_text(method.bytes.end);
+    method.lines =
+        LineSpan { start: whole.line_of(method.bytes.start), end: whole.line_of(method.bytes.end - 1) };
+    Some(method)
 }
 
-/// Without the class, which a method parsed on its own does not know.
+/// Without the class, which may have been renamed.
 fn was_there(method: &Method, before: &JavaFile) -> bool {
     let own = &method.signature;
     before

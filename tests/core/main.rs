@@ -1,5 +1,6 @@
 //! Tests of detection through the library, and of the commands through the real binary.
 
+mod beginning;
 mod blocks;
 mod compare;
 mod detection;

@@ -89,3 +89,27 @@ fn other_code_old_methods_and_the_setting_raise_no_hint() {
     editor.replace(&short, "+ 1;", "+ 1 ;");
     assert_eq!(editor.messages(&short), [""; 0]);
 }
+
+#[test]
+fn a_forced_overload_gets_no_hint_even_while_it_is_short() {
+    let of_type = |name: &str, element: &str| {
+        format!(
+            "    int {name}({element}[] cells, int from) {{\n        Ranges.checkStart(from, cells.length);\n        \
+             int found = tracker.firstAfter(cells, from);\n        while (found > 0 && cells[found] == 0) {{\n            \
+             found--;\n        }}\n        return found;\n    }}\n"
+        )
+    };
+    for (name, element, is_hinted) in [("lastUsed", "long", false), ("lastUsedCell", "int", true)] {
+        let workspace = Workspace::new();
+        workspace.write("Cells.java", &class("Cells", &[&of_type("lastUsed", "int")]));
+        let mut editor = workspace.editor();
+        let cells = workspace.open(&mut editor, "Cells.java");
+        let (method, end) = (of_type(name, element), editor.text(&cells).rfind('}').unwrap());
+        editor.edit(
+            &cells,
+            end..end,
+            &format!("{}    }}\n", &method[..method.find("        while").unwrap()]),
+        );
+        assert_eq!(editor.messages(&cells).len(), usize::from(is_hinted), "{name}");
+    }
+}

@@ -15,7 +15,8 @@ use rustc_hash::FxHashMap;
 pub use annotator::{Annotator, Job};
 pub use historian::{Historian, News};
 
-use crate::clones::{Known, KnownMethod, MIN_TYPED_TOKENS};
+use crate::clones::beginning::MIN_TYPED_TOKENS;
+use crate::clones::{Known, KnownMethod};
 use crate::java::{self, JavaFile};
 
 /// An earlier version of a file. It is parsed only once it is needed.

@@ -1,0 +1,79 @@
+//! What a half-typed method looks like the start of.
+
+use twinlens::clones::Detector;
+use twinlens::clones::beginning::{Continuation, Draft, Features, Network};
+use twinlens::java::{self, Method};
+
+use crate::fixtures::{FETCH, TOTAL, WRAP, class, detect};
+
+/// `New.java` has `indexed` after its `neighbours`, and the method `draft` is typed in that place.
+struct Scene {
+    detector: Detector,
+    draft: Method,
+}
+
+impl Scene {
+    fn new(neighbours: &str, indexed: &str, draft: &str) -> Scene {
+        let new = |last| class("New", &[neighbours, last].concat());
+        let files = [("Old.java", class("Old", &[FETCH, WRAP, TOTAL].concat())), ("New.java", new(indexed))];
+        let draft = java::parse(&new(draft), 1).unwrap().methods.pop().unwrap();
+        Scene { detector: detect(&files).detector, draft }
+    }
+
+    fn draft(&self, typed: usize) -> Draft<'_> {
+        let index = self.detector.index();
+        let file = index.files()[0];
+        let indexed = index.methods_of(file).find(|&id| index.method(id).overlaps(&self.draft));
+        Draft { file, method: &self.draft, indexed, typed }
+    }
+
+    fn continuations(&self, typed: usize) -> Vec<Continuation> {
+        self.detector.search(self.draft(typed)).continuations(&self.draft.code.body()[..typed])
+    }
+
+    /// What is named after each token, without repeats.
+    fn hints(&self) -> Vec<Option<&str>> {
+        let name = |id| self.detector.index().method(id).signature.qualified_name();
+        let hint = |typed| self.detector.beginning(self.draft(typed)).map(name);
+        let mut hints: Vec<_> = (0..self.draft.code.body().len()).map(hint).collect();
+        hints.dedup();
+        hints
+    }
+}
+
+#[test]
+fn the_evidence_is_the_same_whether_or_not_the_index_has_the_draft() {
+    let draft = TOTAL.replace("total", "turnover");
+    let [with, without] = [&draft, ""].map(|indexed| Scene::new(WRAP, indexed, &draft));
+    for typed in [25, 50, 80] {
+        let features = |scene: &Scene| -> Vec<Features> {
+            scene.continuations(typed).into_iter().map(|found| found.features).collect()
+        };
+        assert!(!features(&with).is_empty());
+        assert_eq!(features(&with), features(&without), "{typed}");
+    }
+}
+
+#[test]
+fn neighbours_with_twins_beside_a_method_speak_for_it() {
+    let weight = |neighbours: &str| {
+        Network::shipped().weigh(&Scene::new(neighbours, "", TOTAL).continuations(12)[0].features)
+    };
+    assert!(weight(&[FETCH, WRAP].concat()) > weight("") + 0.5);
+}
+
+#[test]
+fn a_hint_lasts_until_the_method_returns() {
+    let scene = Scene::new("", "", &TOTAL.replace("total", "turnover"));
+    assert_eq!(scene.hints(), [None, Some("Old.total"), None]);
+    let before_last_semicolon = scene.draft.code.body().len() - 2;
+    assert!(scene.detector.beginning(scene.draft(before_last_semicolon)).is_some());
+}
+
+#[test]
+fn a_hint_ends_when_the_draft_goes_its_own_way() {
+    let start = &TOTAL[..TOTAL.find("            for (Line").unwrap()];
+    let own_way = "do { this.ready = !this.ready; } while (~mask[0] != 0);".repeat(4);
+    let scene = Scene::new("", "", &format!("{start}{own_way} }} }}"));
+    assert_eq!(scene.hints(), [None, Some("Old.total"), None]);
+}
