@@ -18,10 +18,19 @@ pub struct Hint {
 
 /// `cursor` is the byte at which the last edit ended. A method is being written if it is not in the
 /// old file, and either lacks its last brace or has only closing brackets after the cursor's line.
-pub fn hint(detector: &Detector, file: FileId, text: &str, cursor: u32, before: &OldFile) -> Option<Hint> {
+/// One that `is_flagged` as a clone needs no hint.
+pub fn hint(
+    detector: &Detector,
+    file: FileId,
+    text: &str,
+    cursor: u32,
+    before: &OldFile,
+    is_flagged: impl Fn(MethodId) -> bool,
+) -> Option<Hint> {
     let java = &detector.index().file(file).java;
     let indexed = around(&java.methods, cursor).map(|index| MethodId { file, index: index as u32 });
     let method = match indexed {
+        Some(id) if is_flagged(id) => return None,
         Some(id) => Cow::Borrowed(detector.index().method(id)),
         None => Cow::Owned(short_method(java, text, cursor)?),
     };

@@ -1,7 +1,5 @@
 //! What is said of an open file beyond its twins: which findings are new, its drift, and the typing hint.
 
-use rustc_hash::FxHashSet;
-
 use super::analysis::Analysis;
 use super::document::Document;
 use super::typing::{self, Hint};
@@ -41,9 +39,8 @@ impl Verdicts {
             verdicts.drifts = detector.drift(file, before.java());
         }
         if let Some(cursor) = document.cursor.filter(|_| settings.already_exists && document.text == text) {
-            let flagged: FxHashSet<MethodId> = verdicts.methods.iter().map(|(found, _)| found.id).collect();
-            verdicts.hint = typing::hint(detector, file, text, cursor, before)
-                .filter(|hint| hint.indexed.is_none_or(|id| !flagged.contains(&id)));
+            let is_flagged = |id: MethodId| verdicts.methods.iter().any(|(found, _)| found.id == id);
+            verdicts.hint = typing::hint(detector, file, text, cursor, before, is_flagged);
         }
         verdicts
     }

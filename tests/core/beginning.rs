@@ -77,3 +77,9 @@ fn a_hint_ends_when_the_draft_goes_its_own_way() {
     let scene = Scene::new("", "", &format!("{start}{own_way} }} }}"));
     assert_eq!(scene.hints(), [None, Some("Old.total"), None]);
 }
+
+#[test]
+fn of_two_near_copies_the_one_in_the_same_file_is_named() {
+    let near_copy = TOTAL.replace("total", "revenue").replace("Math.max", "Math.min");
+    assert_eq!(Scene::new(&near_copy, "", TOTAL).hints(), [None, Some("New.revenue"), None]);
+}

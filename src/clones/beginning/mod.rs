@@ -65,11 +65,17 @@ pub struct Search<'a> {
 }
 
 impl Detector {
-    /// The method that a draft looks like the start of: the one that its latest statement to give a
-    /// hint named, if the draft has kept to it. So a hint does not blink, and needs no memory.
+    /// The method that a draft looks like the start of.
     pub fn beginning(&self, draft: Draft) -> Option<MethodId> {
         let tokens = statements(&draft.method.code.body()[..draft.typed])?;
-        let (mut search, code) = (self.search(draft), |id: MethodId| &*self.index.method(id).code);
+        let mut search = self.search(draft);
+        self.latest_hint(&mut search, tokens).map(|id| search.around.nearest_copy(id))
+    }
+
+    /// What the latest statement to give a hint named, if the draft has kept to it. So a hint does
+    /// not blink, and needs no memory.
+    fn latest_hint(&self, search: &mut Search, tokens: &[Token]) -> Option<MethodId> {
+        let code = |id: MethodId| &*self.index.method(id).code;
         let ends: Vec<usize> = statement_ends(tokens).take_while(|&end| end <= MAX_TYPED_TOKENS).collect();
         let (&last, earlier) = ends.split_last()?;
         let found = search.continuations(&tokens[..last]);

@@ -17,6 +17,7 @@ const NEIGHBOURS: usize = 24;
 const KIN_FILES: usize = 6;
 const KIN_METHODS: usize = 64;
 const KIN: usize = 96;
+const MIN_COPY_PERCENT: u8 = 95;
 /// Of a neighbour, and of the rest of a candidate, so many tokens or shingles are read.
 pub(super) const SAMPLE: usize = 400;
 
@@ -86,6 +87,18 @@ impl<'a> Surroundings<'a> {
         let places = self.index().places(entry, MethodId { file: self.heading.file, index: 0 }, 8);
         let shown = places.iter().copied().filter(|&id| self.may_name(id));
         shown.min_by_key(|id| (id.file != self.heading.file, Reverse(self.links(id.file).count())))
+    }
+
+    /// A method, or all but the same code in the draft's own file, where it is easier to call.
+    pub fn nearest_copy(&self, id: MethodId) -> MethodId {
+        let is_nearer = |twin: &Twin| {
+            id.file != self.heading.file
+                && twin.id.file == self.heading.file
+                && twin.score.similarity.percent() >= MIN_COPY_PERCENT
+                && self.may_show(self.index().entry(twin.id))
+                && self.may_name(twin.id)
+        };
+        self.twins(id).into_iter().find(is_nearer).map_or(id, |twin| twin.id)
     }
 
     /// The neighbours that have a twin in a file, each with the best one.
