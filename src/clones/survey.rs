@@ -34,12 +34,21 @@ pub struct HiddenCounts {
 impl Detector {
     /// Asks every file for its findings, and calls `on_file` after each.
     pub fn survey(&self, on_file: impl Fn() + Sync) -> Survey {
-        let ask = |file| {
+        let ask = |(place, file)| {
             let findings = self.findings_within(file, 1);
             on_file();
-            findings
+            (place, findings)
         };
-        self.survey_of(self.index.files().into_par_iter().with_max_len(16).map(ask).collect())
+        // The copies of a class, and the tests of a package, read the same parts of the index. Asked one
+        // after another, they find those in the processor's cache.
+        let mut files: Vec<_> = self.index.files().into_iter().enumerate().collect();
+        files.par_sort_by_cached_key(|&(_, file)| {
+            let file = self.index.file(file);
+            (&file.java.package, file.path.file_name())
+        });
+        let mut found: Vec<_> = files.into_par_iter().with_max_len(64).map(ask).collect();
+        found.sort_unstable_by_key(|&(place, _)| place);
+        self.survey_of(found.into_iter().map(|(_, findings)| findings).collect())
     }
 
     /// Groups and ranks the findings of some files, given in order of path.
