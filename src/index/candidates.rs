@@ -130,7 +130,7 @@ impl Index {
 
     fn around<'a>(&self, id: EntryId, list: &'a [EntryId], size: usize) -> &'a [EntryId] {
         let rank = |id: EntryId| self.summaries[id as usize].rank;
-        window(list, size, || list.partition_point(|&other| rank(other) < rank(id)))
+        window(list, size, || rank(id).place_among(list, |&other| rank(other)))
     }
 
     fn rarest_lists(&self, id: EntryId) -> Reading<'_> {
@@ -165,29 +165,35 @@ impl Index {
 
     /// The entries whose hits promise the highest Jaccard, after the method's own.
     fn most_hit(&self, id: EntryId, read: usize, classes: Classes, scratch: &mut Scratch) -> Vec<EntryId> {
-        let (own, size) = (self.summaries[id as usize], f32::from(self.sizes[id as usize]));
+        let (own, size) = (self.summaries[id as usize], f32::from(self.outlines[id as usize].shingles));
         let read = size.min(read as f32);
         let (unread, scale) = (size - read, size / read);
         let least = |a: f32, b: f32| if a < b { a } else { b };
+        // From here on, an entry's hits give way to its class and its promise, with the best lowest.
         let met = &mut scratch.met;
-        retain_unpredictably(met, |(other, hits)| {
-            let (hits, other_size) = (hits as f32, f32::from(self.sizes[other as usize]));
-            let reaches =
-                |shared, bound| least(shared, other_size) * (1.0 + bound) >= bound * (size + other_size);
-            (other != id) & reaches(hits + unread, MIN_JACCARD) & reaches(hits * scale, MIN_PROMISE)
-        });
-        let mut present = 0u8;
-        // Class, promise, tie-break and position in `met`, packed to sort as one number.
-        let key = |(at, &(other, hits)): (usize, &(EntryId, u32))| {
-            let (summary, other_size) =
-                (self.summaries[other as usize], f32::from(self.sizes[other as usize]));
-            let shared = least(hits as f32 * scale, other_size);
-            let promise = (jaccard(shared, size, other_size) * 511.0) as u32;
-            let class = classes[summary.role.number()];
-            present |= 1 << class;
-            let key = u64::from(class) << 61
-                | u64::from(511 - promise.min(511)) << (CONTENT_BITS + POSITION_BITS)
-                | own.rank.tie_break(summary.rank) << POSITION_BITS
+        for (other, hits) in met.iter_mut() {
+            let outline = self.outlines[*other as usize];
+            let (seen, other_size) = (*hits as f32, f32::from(outline.shingles));
+            let promise = jaccard(least(seen * scale, other_size), size, other_size);
+            let most_shared = least(seen + unread, other_size);
+            let possible = (*other != id)
+                & (promise >= MIN_PROMISE)
+                & (most_shared * (1.0 + MIN_JACCARD) >= MIN_JACCARD * (size + other_size));
+            let grade = u32::from(classes[usize::from(outline.role)]) << 9
+                | (511 - ((promise * 511.0) as u32).min(511));
+            *hits = std::hint::select_unpredictable(possible, grade, u32::MAX);
+        }
+        retain_unpredictably(met, |(_, grade)| grade != u32::MAX);
+        let present = met.iter().fold(0u8, |present, (_, grade)| present | 1 << (grade >> 9));
+        if present.count_ones() == 1 && met.len() > 3 * CHECKED {
+            // Ranks are far apart in memory, and only those that may decide a tie are needed.
+            let worst = met.select_nth_unstable_by_key(2 * CHECKED, |&(_, grade)| grade).1.1;
+            retain_unpredictably(met, |(_, grade)| grade <= worst);
+        }
+        // Grade, tie-break and position in `met`, packed to sort as one number.
+        let key = |(at, &(other, grade)): (usize, &(EntryId, u32))| {
+            let summary = self.summaries[other as usize];
+            let key = (u64::from(grade) << CONTENT_BITS | own.rank.tie_break(summary.rank)) << POSITION_BITS
                 | at as u64;
             let possible = lengths_compare(own.tokens as usize, summary.tokens as usize);
             std::hint::select_unpredictable(possible, key, u64::MAX)

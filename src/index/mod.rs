@@ -103,7 +103,14 @@ pub struct Entry {
 struct Summary {
     rank: Rank,
     tokens: u32,
-    role: Role,
+}
+
+/// What a search reads of every entry that it meets.
+#[derive(Clone, Copy, Default)]
+struct Outline {
+    shingles: u16,
+    /// The role's number.
+    role: u8,
 }
 
 #[derive(Default)]
@@ -115,8 +122,7 @@ pub struct Index {
     entries: Slab<Entry>,
     by_content: FxHashMap<(u64, Role), EntryId>,
     summaries: Vec<Summary>,
-    /// Each entry's number of shingles, which is all that a search reads of most that it meets.
-    sizes: Vec<u16>,
+    outlines: Vec<Outline>,
     shingles: Postings,
     anchors: Postings,
     memo: Memo,
@@ -281,18 +287,18 @@ impl Index {
     fn post(&mut self, added: &mut [EntryId]) {
         let describe = |&id: &EntryId| {
             let entry @ Entry { code, role, .. } = &self.entries[id as usize];
-            let summary =
-                Summary { rank: Rank::of(code, *role), tokens: code.body().len() as u32, role: *role };
-            let size = u16::try_from(entry.shingles().len()).unwrap_or(u16::MAX);
-            (summary, size, if code.is_table() { Box::default() } else { anchors(code.body()) })
+            let summary = Summary { rank: Rank::of(code, *role), tokens: code.body().len() as u32 };
+            let shingles = u16::try_from(entry.shingles().len()).unwrap_or(u16::MAX);
+            let outline = Outline { shingles, role: role.number() as u8 };
+            (summary, outline, if code.is_table() { Box::default() } else { anchors(code.body()) })
         };
         let described: Vec<_> = added.par_iter().with_min_len(16).map(describe).collect();
-        let ids = added.iter().map(|&id| id as usize + 1).fold(self.sizes.len(), usize::max);
+        let ids = added.iter().map(|&id| id as usize + 1).fold(self.outlines.len(), usize::max);
         self.summaries.resize(ids, Summary::default());
-        self.sizes.resize(ids, 0);
+        self.outlines.resize(ids, Outline::default());
         for (&id, described) in added.iter().zip(described) {
             let id = id as usize;
-            (self.summaries[id], self.sizes[id], self.entries[id].anchors) = described;
+            (self.summaries[id], self.outlines[id], self.entries[id].anchors) = described;
         }
         let rank = |id: EntryId| self.summaries[id as usize].rank;
         added.sort_by_cached_key(|&id| rank(id));
