@@ -5,6 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use twinlens::clones::beginning::Draft;
 use twinlens::clones::{Difference, Excerpt, Model};
 use twinlens::index::Change;
 use twinlens::similarity::FEATURE_NAMES;
@@ -39,7 +40,20 @@ fn java(text: &str) {
     }
     let mut detector = twinlens::clones::Detector::new(MODEL.clone(), project.policy().unwrap());
     detector.update([Change::Put(source)]);
-    detector.survey(|| ());
+    let texts = |_| Some(text.into());
+    for pair in detector.close_pairs(&detector.survey(|| ())) {
+        detector.divergence(pair, 0.3, &texts);
+    }
+    let index = detector.index();
+    for id in index.files().into_iter().flat_map(|file| index.methods_of(file)).take(3) {
+        let method = index.method(id);
+        detector.beginning(Draft {
+            file: id.file,
+            method,
+            indexed: Some(id),
+            typed: method.code.body().len() / 2,
+        });
+    }
 }
 
 /// With the checksum made right, since chance would never get past it.
