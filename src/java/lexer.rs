@@ -36,7 +36,10 @@ pub struct Lexed {
 }
 
 pub fn lex(text: &str) -> Lexed {
-    lex_up_to(text, usize::MAX)
+    let mut lexed = lex_up_to(text, usize::MAX);
+    // Callers may keep many.
+    lexed.lexemes.shrink_to_fit();
+    lexed
 }
 
 /// Stops soon after `most` tokens.

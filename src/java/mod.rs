@@ -15,6 +15,7 @@ mod signature;
 mod suppress;
 mod symbol_set;
 mod token;
+mod vectors;
 mod word_set;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -26,8 +27,9 @@ pub use lines::{LineSpan, Lines, Position};
 pub use method::Method;
 pub use signature::{Signature, words};
 pub use suppress::{Insertion, line_ending, suppress_lines, suppress_method};
-pub use symbol_set::{SymbolSet, retain_unpredictably};
+pub use symbol_set::SymbolSet;
 pub use token::{Kind, Token, TokenType};
+pub(crate) use vectors::{retain_unpredictably, scratch};
 pub use word_set::WordSet;
 
 use header::Tokens;
@@ -120,13 +122,6 @@ pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, PastLimit> {
         suppressed: LineSet::new(marks.suppressed),
         text_hash: xxh3_64(text.as_bytes()),
     })
-}
-
-/// An empty vector for the work on one text. With few different sizes, the allocator hands out the
-/// same memory again, where a size for each text would have it fetch and clear new pages.
-pub fn scratch<T>(items: usize) -> Vec<T> {
-    let bytes = (items * size_of::<T>()).next_power_of_two().max(1 << 16);
-    Vec::with_capacity(bytes / size_of::<T>())
 }
 
 fn package(tokens: &Tokens) -> String {

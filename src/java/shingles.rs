@@ -1,7 +1,8 @@
 //! Call shingles: four consecutive tokens, with names and literals blanked but called names kept.
 
-use super::symbol_set::{SymbolSet, retain_unpredictably};
+use super::symbol_set::SymbolSet;
 use super::token::Token;
+use super::vectors::retain_unpredictably;
 
 pub const SHINGLE_TOKENS: usize = 4;
 

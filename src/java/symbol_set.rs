@@ -41,15 +41,3 @@ impl SymbolSet {
         slot
     }
 }
-
-/// As `Vec::retain`, without a branch: for a test that the processor could not predict.
-#[inline]
-pub fn retain_unpredictably<T: Copy>(items: &mut Vec<T>, mut is_kept: impl FnMut(T) -> bool) {
-    let (all, mut kept) = (&mut items[..], 0);
-    for at in 0..all.len() {
-        let item = all[at];
-        all[kept] = item;
-        kept += usize::from(is_kept(item));
-    }
-    items.truncate(kept);
-}

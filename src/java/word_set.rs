@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::escapes::unescape;
 use super::lexer::Lexeme;
 use super::runs::{Key, RunMemory};
-use super::symbol_set::retain_unpredictably;
+use super::vectors::retain_unpredictably;
 
 const BITS: usize = 512;
 const REMEMBERED_WORDS: usize = 4;
