@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 
-const PICK_TIMEOUT_MS = 5000;
-const PICK_ATTEMPTS = 12;
+const ATTEMPT_MS = 5000;
+const ATTEMPTS = 12;
 
 type Text = string | RegExp;
 
@@ -42,23 +42,31 @@ export class Workbench {
   /** Types into the quick input, and picks the row with `label`. */
   private async pick(typed: string, label: string): Promise<void> {
     // The list is not updated when an extension loads late.
-    for (let attempt = 1; ; attempt++) {
-      try {
-        await this.page.keyboard.press("F1");
-        await this.find(".quick-input-box input").fill(typed, { timeout: PICK_TIMEOUT_MS });
-        await this.choice(label).waitFor({ timeout: PICK_TIMEOUT_MS });
-        break;
-      } catch (error) {
-        if (attempt === PICK_ATTEMPTS) throw error;
-        await this.page.keyboard.press("Escape");
-      }
-    }
+    await this.retry(async () => {
+      await this.page.keyboard.press("F1");
+      await this.find(".quick-input-box input").fill(typed, { timeout: ATTEMPT_MS });
+      await this.choice(label).waitFor({ timeout: ATTEMPT_MS });
+    });
     await this.choice(label).click();
   }
 
   async showClones(): Promise<void> {
-    await this.run("twinlens: Show Clones");
-    await sees(this.find(".part.sidebar:focus-within .customview-tree"));
+    // An editor that has just been closed may still take the focus back.
+    await this.retry(async () => {
+      await this.run("twinlens: Show Clones");
+      await this.find(".part.sidebar:focus-within .customview-tree").first().waitFor({ timeout: ATTEMPT_MS });
+    });
+  }
+
+  private async retry(steps: () => Promise<void>): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await steps();
+      } catch (error) {
+        if (attempt === ATTEMPTS) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
   }
 
   /** Runs a command of the palette. */
