@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use twinlens::clones::Detector;
-use twinlens::clones::beginning::{Draft, EARLY_PERCENT};
+use twinlens::clones::beginning::{Draft, EARLY_PERCENT, statement_ends};
 use twinlens::index::{Change, FileId, Index, MethodId, Role};
-use twinlens::java::{self, Kind, Method};
+use twinlens::java::{self, Method};
 use twinlens::workspace::{Project, Settings};
 
 /// Methods with no twin and no copied block that are measured in each project.
@@ -160,10 +160,8 @@ impl Workspace {
 impl Replay {
     /// The method after each of its statements.
     pub fn drafts(&self) -> impl Iterator<Item = Draft<'_>> {
-        let ends = (1..)
-            .zip(self.method.code.body())
-            .filter(|(_, token)| matches!(token.kind, Kind::Semicolon | Kind::OpenBrace));
-        ends.map(|(typed, _)| Draft { file: self.file, method: &self.method, indexed: None, typed })
+        let ends = statement_ends(self.method.code.body());
+        ends.map(|typed| Draft { file: self.file, method: &self.method, indexed: None, typed })
     }
 
     pub fn has_clones(&self) -> bool {

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::formats::Format;
 use super::known::Since;
 use super::output::{write_coloured, write_plain};
 use crate::clones::{Detector, Drift};
 use crate::index::MethodId;
-
 use crate::report::Report;
 use crate::report::diverged::{self, Listed};
 use crate::workspace::{Project, Repository};
@@ -43,11 +43,16 @@ pub fn print_diverged(report: &Report, detector: &Detector, format: Format, top:
     let pairs = detector.close_pairs(report.survey);
     let text = |file| report.text(file).map(Into::into);
     let found = pairs.into_par_iter().filter_map(|pair| detector.divergence(pair, least, &text)).collect();
-    let listed = detector.rank_divergences(found).into_par_iter().enumerate().map(|(rank, divergence)| {
+    let ranked = detector.rank_divergences(found);
+    let path = |id: MethodId| &*report.index.file(id.file).path;
+    let copies = ranked.iter().take(top).flat_map(|divergence| divergence.methods);
+    let trees: FxHashSet<&Path> = copies.filter_map(|id| Repository::top_of(path(id))).collect();
+    let heads: FxHashMap<&Path, _> =
+        trees.into_iter().filter_map(|tree| Some((tree, Repository::with_head(tree)?))).collect();
+    let listed = ranked.into_par_iter().enumerate().map(|(rank, divergence)| {
         let history = |id: MethodId| {
-            let path = &report.index.file(id.file).path;
-            let (repository, head) = (rank < top).then(|| Repository::with_head(path))??;
-            repository.history(&head, report.project, path, report.index.method(id))
+            let (repository, head) = (rank < top).then(|| heads.get(Repository::top_of(path(id))?))??;
+            repository.history(head, report.project, path(id), report.index.method(id))
         };
         Listed { histories: divergence.methods.map(history), divergence }
     });

@@ -73,8 +73,7 @@ impl Findings {
         let mut flagged = FxHashSet::default();
         for id in index.methods_of(first.file) {
             let signature = &index.method(id).signature;
-            // Methods of anonymous classes share names without being overloads.
-            let family = (signature.qualified_name(), signature.owner().ends_with('}').then_some(id));
+            let family = (signature.qualified_name(), signature.is_in_anonymous_class().then_some(id));
             let blocks = blocks.next_if(|blocks| blocks[0].place.method == id).unwrap_or_default();
             blocks.iter_mut().for_each(|block| block.diagnostic = false);
             let finding = findings.next_if(|finding| finding.id == id);

@@ -189,7 +189,7 @@ impl Shard {
         list.reserve_exact(new.len());
         list.resize(slot.length as usize, 0);
         for (earlier, posting) in new.iter().enumerate().rev() {
-            let at = list[..end].partition_point(|&other| rank(other) < rank(posting.entry));
+            let at = rank(posting.entry).place_among(&list[..end], |&other| rank(other));
             list.copy_within(at..end, at + earlier + 1);
             (list[at + earlier], end) = (posting.entry, at);
         }
@@ -207,7 +207,7 @@ impl Shard {
         }
         let key = slot.get().item as usize;
         let list = &mut self.lists[key];
-        let at = list.partition_point(|&other| rank(other) < rank(first));
+        let at = rank(first).place_among(list, |&other| rank(other));
         if old.len() == 1 && list.get(at) == Some(&first) {
             list.remove(at);
         } else {

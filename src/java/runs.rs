@@ -53,7 +53,7 @@ impl Runs {
 }
 
 /// The bytes of a run, filled up with zeros.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Key([u64; 3]);
 
 impl Key {

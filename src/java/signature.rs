@@ -50,6 +50,11 @@ impl Signature {
         &self.text[..self.name.start.saturating_sub(1) as usize]
     }
 
+    /// Such methods take their names from a supertype, and share them without being overloads.
+    pub fn is_in_anonymous_class(&self) -> bool {
+        self.owner().ends_with('}')
+    }
+
     /// `parse`.
     pub fn name(&self) -> &str {
         &self.text[self.name.start as usize..self.name.end as usize]

@@ -13,6 +13,12 @@ impl SymbolSet {
         SymbolSet { slots: vec![0; size].into(), shift: 32 - size.ilog2() }
     }
 
+    pub fn of(symbols: &[u32]) -> SymbolSet {
+        let mut set = SymbolSet::new(symbols.len());
+        symbols.iter().for_each(|&symbol| _ = set.insert(symbol));
+        set
+    }
+
     /// Whether the symbol is new.
     #[inline]
     pub fn insert(&mut self, symbol: u32) -> bool {

@@ -124,8 +124,7 @@ struct Evidence<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(code: &'a Code) -> Subject<'a> {
-        let mut shingles = SymbolSet::new(code.shingles().len());
-        code.shingles().iter().for_each(|&shingle| _ = shingles.insert(shingle));
+        let shingles = SymbolSet::of(code.shingles());
         Subject { code, shingles, pattern: OnceLock::new(), types: OnceLock::new() }
     }
 

@@ -44,7 +44,7 @@ impl Commit {
 impl Repository {
     /// The working tree that holds a canonical path.
     pub fn around(path: &Path) -> Result<Repository> {
-        let root = path.ancestors().find(|folder| folder.join(".git").exists());
+        let root = Repository::top_of(path);
         let root = root.with_context(|| format!("{} is not in a git repository", path.display()))?;
         let folder = |flag: &str| -> Result<PathBuf> {
             let answer = stdout(git(root).args(["rev-parse", flag]))?;

@@ -20,7 +20,8 @@ use likeness::Likeness;
 pub use network::{Network, UNITS, Units};
 use rivals::Rivals;
 use surroundings::{Acquaintance, Surroundings};
-use typed::{Shingles, Typed, goes_on, statement_ends};
+pub use typed::statement_ends;
+use typed::{Shingles, Typed, goes_on};
 
 /// Fewer tokens say too little.
 pub const MIN_TYPED_TOKENS: usize = 8;

@@ -57,9 +57,7 @@ impl<'a> Typed<'a> {
 impl Shingles {
     pub fn of(tokens: &[Token]) -> Shingles {
         let list = shingles::distinct(tokens);
-        let mut set = SymbolSet::new(list.len());
-        list.iter().for_each(|&shingle| _ = set.insert(shingle));
-        Shingles { list, set }
+        Shingles { set: SymbolSet::of(&list), list }
     }
 
     pub fn share_at_start(&self, code: &Code) -> f32 {
@@ -94,7 +92,7 @@ pub(super) fn goes_on(code: &Code, typed: &[Token]) -> bool {
 }
 
 /// The lengths at which a draft has only whole statements.
-pub(super) fn statement_ends(tokens: &[Token]) -> impl Iterator<Item = usize> {
+pub fn statement_ends(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let is_end = |token: &Token| matches!(token.kind, Kind::Semicolon | Kind::OpenBrace);
     (1..).zip(tokens).filter_map(move |(end, token)| is_end(token).then_some(end))
 }

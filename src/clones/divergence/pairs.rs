@@ -33,8 +33,7 @@ impl Detector {
 
     fn namesakes(&self) -> Vec<[MethodId; 2]> {
         let all = self.index.files().into_iter().flat_map(|file| self.index.methods_of(file));
-        // Methods of anonymous classes take their names from an interface, whatever they do.
-        let is_named = |id: &MethodId| !self.index.method(*id).signature.owner().ends_with('}');
+        let is_named = |id: &MethodId| !self.index.method(*id).signature.is_in_anonymous_class();
         let mut all: Vec<_> = all.filter(is_named).map(|id| (id, &*self.index.method(id).code)).collect();
         all.par_sort_by_key(|(_, code)| &code.name);
         let pairs_of = |at: usize| {

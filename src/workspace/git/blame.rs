@@ -29,9 +29,9 @@ impl Repository {
         path.ancestors().find(|folder| folder.is_absolute() && folder.join(".git").exists())
     }
 
-    /// The working tree around a file and its `HEAD`, if there are both.
-    pub fn with_head(file: &Path) -> Option<(Repository, Commit)> {
-        let repository = Repository::around(file).ok()?;
+    /// The working tree around a path and its `HEAD`, if there are both.
+    pub fn with_head(path: &Path) -> Option<(Repository, Commit)> {
+        let repository = Repository::around(path).ok()?;
         let head = repository.head().ok()??;
         Some((repository, head))
     }
