@@ -2,19 +2,22 @@
 //! that of the weightiest. That leaves the network free to wait for the statement that tells most.
 
 use fastrand::Rng;
-use twinlens::clones::beginning::{FEATURE_COUNT, Features, Network, UNITS, Units};
+use multiversion::multiversion;
+use twinlens::clones::beginning::{FEATURE_COUNT, Features, Network, UNITS, Units, activate};
 
-use crate::fit::Lesson;
+use crate::lessons::Lesson;
 use crate::replays::Sort;
 
 /// Each round picks the weightiest few of each bag anew, and passes over them several times.
-const ROUNDS: usize = 7;
-const PASSES: usize = 10;
+const ROUNDS: usize = 6;
+const PASSES: usize = 3;
 const PICKED: usize = 4;
-const BATCH: usize = 256;
+/// After the first rounds, only so many of each bag stay in the running.
+const KEPT: usize = 16;
+const BATCH: usize = 512;
 const RATE: f32 = 0.004;
-const DECAY: f32 = 0.2;
-const DROPOUT: f32 = 0.15;
+const DECAY: f32 = 0.3;
+const DROPOUT: f32 = 0.1;
 /// A rare flag is not blown up to a spread of 1.
 const MIN_SPREAD: f32 = 0.15;
 
@@ -27,18 +30,25 @@ struct Bag<'a> {
 
 /// The same lessons give the same network.
 pub fn train(lessons: &[&Lesson]) -> Network {
-    let bags: Vec<Bag> =
+    let mut bags: Vec<Bag> =
         lessons.iter().flat_map(|lesson| [true, false].map(|right| bag(lesson, right))).flatten().collect();
     let (scale, mut random) = (Scale::of(&bags), Rng::with_seed(1));
     let mut network = zero();
-    network.inputs.as_flattened_mut().fill_with(|| 0.24 * (random.f32() - 0.5));
-    network.outputs.fill_with(|| 0.35 * (random.f32() - 0.5));
+    network.inputs.as_flattened_mut().fill_with(|| 0.18 * (random.f32() - 0.5));
+    network.outputs.fill_with(|| 0.2 * (random.f32() - 0.5));
     let mut adam = Adam { momentum: zero(), energy: zero(), faded: 1.0 };
     for round in 0..ROUNDS {
         let unscaled = scale.undo(&network);
+        for Bag { rows, .. } in &mut bags {
+            match round {
+                0 => random.shuffle(rows),
+                1 => keep_weightiest(rows, &unscaled, usize::MAX),
+                _ => keep_weightiest(rows, &unscaled, KEPT),
+            }
+        }
         let mut picked: Vec<(&Bag, Vec<Features>)> = bags
             .iter()
-            .map(|bag| (bag, weightiest(bag, &unscaled).map(|row| scale.apply(row)).collect()))
+            .map(|bag| (bag, bag.rows.iter().take(PICKED).map(|row| scale.apply(row)).collect()))
             .collect();
         // The logistic loss first. Then a bounded one, which gives up on the loners that start exactly
         // like another method, and on the clones that do not.
@@ -69,46 +79,58 @@ fn bag(lesson: &Lesson, is_right: bool) -> Option<Bag<'_>> {
     let rows: Vec<&Features> = candidates.map(|one| &one.features).collect();
     let importance = match (lesson.sort, is_right) {
         (Sort::Loner, _) => 3.0,
+        (Sort::Short, _) => 0.7,
         (Sort::Labelled(_), true) => 2.0,
-        (Sort::Twinned, true) | (Sort::Short, _) => 1.0,
-        (Sort::Labelled(_) | Sort::Twinned, false) => 0.3,
+        // A twin that the forest barely accepts is often no clone.
+        (Sort::Twinned, true) => (3.0 * (lesson.certainty - 0.5)).max(0.12),
+        (Sort::Labelled(_) | Sort::Twinned, false) => 0.15,
     };
     (!rows.is_empty()).then_some(Bag { is_right, importance, rows })
 }
 
-fn weightiest<'a>(bag: &Bag<'a>, network: &Network) -> impl Iterator<Item = &'a Features> + use<'a> {
-    let mut weighed: Vec<(f32, &Features)> = bag.rows.iter().map(|&row| (network.weigh(row), row)).collect();
+fn keep_weightiest(rows: &mut Vec<&Features>, network: &Network, count: usize) {
+    let mut weighed: Vec<(f32, &Features)> = rows.iter().map(|&row| (network.weigh(row), row)).collect();
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    weighed.into_iter().take(PICKED).map(|(_, row)| row)
+    *rows = weighed.into_iter().take(count).map(|(_, row)| row).collect();
 }
 
-fn weightiest_with_dropout(rows: &[Features], network: &Network, random: &mut Rng) -> (f32, Features) {
+/// With the units' sums for it, and its weight.
+fn weightiest_with_dropout(rows: &[Features], network: &Network, random: &mut Rng) -> (Features, Units, f32) {
     let kept: Features = std::array::from_fn(|_| f32::from(random.f32() >= DROPOUT) / (1.0 - DROPOUT));
-    let thinned = rows.iter().map(|row| std::array::from_fn(|at| row[at] * kept[at]));
-    thinned.map(|row| (network.weigh(&row), row)).max_by(|a, b| a.0.total_cmp(&b.0)).expect("no bag is empty")
+    let weigh = |row: &Features| {
+        let row = std::array::from_fn(|at| row[at] * kept[at]);
+        let sums = network.sums(&row);
+        (row, sums, network.conclude(&sums))
+    };
+    rows.iter().map(weigh).max_by(|a, b| a.2.total_cmp(&b.2)).expect("no bag is empty")
 }
 
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn add_slopes(
     slopes: &mut Network,
     network: &Network,
     bag: &Bag,
-    (weight, row): &(f32, Features),
+    picked: &(Features, Units, f32),
     patience: f32,
 ) {
+    let (row, sums, weight) = picked;
     let sign = if bag.is_right { 1.0 } else { -1.0 };
     let success = 1.0 / (1.0 + (-sign * weight).exp());
     let slope = -sign * bag.importance * (1.0 - success) * success.powf(patience);
     if slope.abs() < 1e-3 {
         return;
     }
-    let hidden = network.hidden(row);
-    let inner: Units = std::array::from_fn(|at| slope * network.outputs[at] * f32::from(hidden[at] > 0.0));
-    slopes.inputs.iter_mut().zip(row).for_each(|(weights, &feature)| add(weights, feature, &inner));
+    let steepness = |sum: f32| if sum.abs() < 3.0 { 0.5 + sum / 3.0 } else { f32::from(sum > 0.0) };
+    let inner: Units = std::array::from_fn(|at| slope * network.outputs[at] * steepness(sums[at]));
+    for (weights, &feature) in slopes.inputs.iter_mut().zip(row) {
+        add(weights, feature, &inner);
+    }
     add(&mut slopes.biases, 1.0, &inner);
-    add(&mut slopes.outputs, slope, &hidden);
+    add(&mut slopes.outputs, slope, &sums.map(activate));
     slopes.threshold -= slope;
 }
 
+#[inline(always)]
 fn add(sums: &mut Units, factor: f32, values: &Units) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }
@@ -119,6 +141,7 @@ fn zero() -> Network {
         biases: [0.0; UNITS],
         outputs: [0.0; UNITS],
         threshold: 0.0,
+        caution: 0.0,
     }
 }
 
@@ -150,7 +173,7 @@ impl Adam {
 
 /// The weights, then the biases.
 fn parts(network: &mut Network) -> [&mut [f32]; 4] {
-    let Network { inputs, biases, outputs, threshold } = network;
+    let Network { inputs, biases, outputs, threshold, .. } = network;
     [inputs.as_flattened_mut(), outputs, biases, std::slice::from_mut(threshold)]
 }
 

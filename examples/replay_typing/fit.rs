@@ -1,134 +1,123 @@
-//! Gathers the candidates of many replays, and sets the threshold by projects that were held out.
+//! Trains the network on all projects, and sets its threshold by projects that were held out.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use twinlens::clones::Detector;
-use twinlens::clones::beginning::{Features, Network};
+use twinlens::clones::beginning::Network;
 
 use crate::descent::train;
+use crate::lessons::{Candidate, Course, Lesson};
 use crate::percent;
-use crate::replays::{LONERS, Replay, Sort, Workspace, is_early};
+use crate::replays::{LONERS, Sort};
 
-/// Methods with a twin, and with none, that are drawn from each project.
-const DRAWN: usize = 3000;
-const MAX_STATEMENTS: usize = 40;
 /// Each project is held out of one of this many trainings.
 const FOLDS: usize = 3;
 /// The share of the methods with no clone that get a hint in those. The target is 3%, on other projects.
 const HINTED_LONERS: f64 = 0.028;
 
-/// One replayed method: the candidates at each of a clone's early statements, or at all of a loner's.
-pub struct Lesson {
-    pub sort: Sort,
-    pub steps: Vec<Vec<Candidate>>,
-    project: usize,
-    /// Whether it is one of the loners that a measurement would draw.
-    is_measured_loner: bool,
-}
-
-pub struct Candidate {
-    pub is_right: bool,
-    pub features: Features,
-}
-
-pub fn fit(workspaces: impl Iterator<Item = Result<Workspace>>, files: &[PathBuf]) -> Result<Network> {
-    let (mut lessons, mut names) = (Vec::<Lesson>::new(), Vec::new());
-    for (number, workspace) in workspaces.enumerate() {
-        let (mut workspace, mut loners) = (workspace?, 0);
-        for replay in workspace.replays(DRAWN, DRAWN)? {
-            let steps = workspace.without(&replay, |detector| steps(detector, &replay))?;
-            loners += usize::from(replay.sort == Sort::Loner);
-            let is_measured_loner = replay.sort == Sort::Loner && loners <= LONERS;
-            lessons.push(Lesson { sort: replay.sort, steps, project: number, is_measured_loner });
-        }
-        eprintln!("Replayed {}", workspace.name());
-        names.push(workspace.name().to_owned());
-    }
-    ensure!(names.len() >= 2 * FOLDS, "training needs at least {} projects", 2 * FOLDS);
+pub fn fit(courses: &[Course], files: &[PathBuf]) -> Result<Network> {
+    ensure!(courses.len() >= 2 * FOLDS, "training needs at least {} projects", 2 * FOLDS);
 
     // The last network holds nothing out. Each gets the threshold that suits its own loners, and then
-    // all are raised by what the held-out ones need.
+    // all are adjusted by what the held-out ones need.
     let train_without = |fold| {
-        let seen: Vec<&Lesson> = lessons.iter().filter(|lesson| lesson.fold() != fold).collect();
-        let mut network = train(&seen);
-        network.threshold += least_weight(seen.iter().map(|&lesson| (lesson, &network)));
+        let seen =
+            || courses.iter().enumerate().filter(|(at, _)| at % FOLDS != fold).map(|(_, course)| course);
+        let mut network = train(&seen().flat_map(|course| &course.lessons).collect::<Vec<_>>());
+        network.threshold +=
+            least_weight(&seen().map(|course| loner_weights(course, &network)).collect::<Vec<_>>());
         network
     };
     let mut networks: Vec<Network> = (0..=FOLDS).into_par_iter().map(train_without).collect();
-    let rise = least_weight(lessons.iter().map(|lesson| (lesson, &networks[lesson.fold()])));
-    networks.iter_mut().for_each(|network| network.threshold += rise);
-
-    let share = |among: &dyn Fn(&Lesson) -> bool| {
-        let all: Vec<&Lesson> = lessons.iter().filter(|lesson| among(lesson)).collect();
-        let hinted = all.iter().filter(|lesson| lesson.is_hinted(&networks[lesson.fold()])).count();
-        format!("{:>6} of {:>5}", percent(hinted, all.len()), all.len())
+    let held_out = |networks: &[Network]| -> Vec<Vec<f32>> {
+        courses
+            .par_iter()
+            .enumerate()
+            .map(|(at, course)| loner_weights(course, &networks[at % FOLDS]))
+            .collect()
     };
-    println!("Held out: labelled clones that were named early, and methods with no clone that got a hint");
-    for (project, name) in names.iter().enumerate() {
-        let clones = share(&|lesson| lesson.project == project && matches!(lesson.sort, Sort::Labelled(_)));
-        println!(
-            "{clones} {}  {name}",
-            share(&|lesson| lesson.project == project && lesson.is_measured_loner)
-        );
-    }
-    for (at, file) in files.iter().enumerate() {
-        let is_labelled = |lesson: &Lesson| lesson.sort == Sort::Labelled(at);
-        let projects: BTreeSet<usize> =
-            lessons.iter().filter(|one| is_labelled(one)).map(|one| one.project).collect();
-        let loners = share(&|lesson| lesson.is_measured_loner && projects.contains(&lesson.project));
-        println!("{} {loners}  {}", share(&is_labelled), file.display());
-    }
+    let caution = caution(courses, &held_out(&networks));
+    networks.iter_mut().for_each(|network| network.caution = caution);
+    let rise = least_weight(&held_out(&networks));
+    networks.iter_mut().for_each(|network| network.threshold += rise);
+    report(courses, files, &networks);
     Ok(networks.swap_remove(FOLDS))
 }
 
-fn steps(detector: &Detector, replay: &Replay) -> Vec<Vec<Candidate>> {
-    let drafts = replay.drafts().filter(|draft| !replay.has_clones() || is_early(draft));
-    let (mut search, mut steps) = (None, Vec::new());
-    for draft in drafts.take(MAX_STATEMENTS) {
-        let search = search.get_or_insert_with(|| detector.search(draft));
-        let found = search.continuations(&draft.method.code.body()[..draft.typed]).into_iter();
-        let is_right = |id| replay.is_right(detector.index(), id);
-        steps.push(
-            found.map(|one| Candidate { is_right: is_right(one.id), features: one.features }).collect(),
-        );
-    }
-    steps
+/// Above 0 if a replay gets a hint. For a clone, only a right one counts.
+fn weight(lesson: &Lesson, course: &Course, network: &Network) -> f32 {
+    let named = |step: &Vec<Candidate>| {
+        network.weightiest(step.iter().map(|one| (one.is_right, &one.features)), course.twinned_share)
+    };
+    let verdicts = lesson.steps.iter().filter_map(named);
+    let counted = verdicts.filter(|&(is_right, _)| is_right || lesson.sort == Sort::Loner);
+    counted.map(|(_, weight)| weight).fold(f32::MIN, f32::max)
 }
 
-/// The weight that [`HINTED_LONERS`] of the measured loners exceed. The projects in which most and fewest
+/// Of the loners that a measurement would draw, the highest first.
+fn loner_weights(course: &Course, network: &Network) -> Vec<f32> {
+    let loners = course.lessons.iter().filter(|lesson| lesson.sort == Sort::Loner).take(LONERS);
+    let mut weights: Vec<f32> = loners.map(|lesson| weight(lesson, course, network)).collect();
+    weights.sort_by(|a, b| b.total_cmp(a));
+    weights
+}
+
+/// The slope of the threshold that each project would need alone, over its share of twinned methods.
+fn caution(courses: &[Course], loners: &[Vec<f32>]) -> f32 {
+    let mean = courses.iter().map(|course| course.twinned_share).sum::<f32>() / courses.len() as f32;
+    let offsets = || courses.iter().map(|course| course.twinned_share - mean);
+    let needed = loners.iter().map(|weights| weights[(HINTED_LONERS * weights.len() as f64) as usize]);
+    let together: f32 = offsets().zip(needed).map(|(offset, needed)| offset * needed).sum();
+    together / offsets().map(|offset| offset * offset).sum::<f32>()
+}
+
+/// The weight that [`HINTED_LONERS`] of the projects' loners exceed. The projects in which most and fewest
 /// do are left out, since one that keeps two editions of its sources would set it alone.
-fn least_weight<'a>(lessons: impl Iterator<Item = (&'a Lesson, &'a Network)>) -> f32 {
-    let mut projects: BTreeMap<usize, Vec<f32>> = BTreeMap::new();
-    for (lesson, network) in lessons.filter(|(lesson, _)| lesson.is_measured_loner) {
-        let weights = lesson.steps.iter().flatten().map(|one| network.weigh(&one.features));
-        projects.entry(lesson.project).or_default().push(weights.fold(f32::MIN, f32::max));
-    }
+fn least_weight(projects: &[Vec<f32>]) -> f32 {
     let is_too_low = |&least: &f32| {
-        let count =
-            |weights: &Vec<f32>| (weights.iter().filter(|&&weight| weight > least).count(), weights.len());
-        let mut counts: Vec<(usize, usize)> = projects.values().map(count).collect();
+        let count = |weights: &Vec<f32>| (weights.partition_point(|&weight| weight > least), weights.len());
+        let mut counts: Vec<(usize, usize)> = projects.iter().map(count).collect();
         counts.sort_by(|a, b| (a.0 * b.1).cmp(&(b.0 * a.1)));
         let usual = &counts[1..counts.len() - 1];
         usual.iter().map(|&(hinted, all)| hinted as f64 - HINTED_LONERS * all as f64).sum::<f64>() > 0.0
     };
-    let mut weights: Vec<f32> = projects.values().flatten().copied().collect();
+    let mut weights = projects.concat();
     weights.sort_by(f32::total_cmp);
     weights[weights.partition_point(is_too_low)]
 }
 
-impl Lesson {
-    fn fold(&self) -> usize {
-        self.project % FOLDS
+fn report(courses: &[Course], files: &[PathBuf], networks: &[Network]) {
+    let row = |projects: &[usize], is_labelled: &dyn Fn(Sort) -> bool, name: &str| {
+        let [mut labelled, mut twinned, mut loners] = [const { Vec::new() }; 3];
+        for &at in projects {
+            let (course, network) = (&courses[at], &networks[at % FOLDS]);
+            let weights = |wanted: &dyn Fn(Sort) -> bool| -> Vec<f32> {
+                let lessons = course.lessons.iter().filter(|lesson| wanted(lesson.sort));
+                lessons.map(|lesson| weight(lesson, course, network)).collect()
+            };
+            labelled.extend(weights(is_labelled));
+            twinned.extend(weights(&|sort| sort == Sort::Twinned));
+            loners.extend(loner_weights(course, network));
+        }
+        for weights in [labelled, twinned, loners] {
+            let hinted = weights.iter().filter(|&&weight| weight > 0.0).count();
+            print!("{:>6} of {:>5} ", percent(hinted, weights.len()), weights.len());
+        }
+        println!(" {name}");
+    };
+    println!("Held out: labelled clones and twinned methods named early, and methods with no clone hinted");
+    for (at, course) in courses.iter().enumerate() {
+        let name = format!("{} ({:.0}% twinned)", course.name, 100.0 * course.twinned_share);
+        row(&[at], &|sort| matches!(sort, Sort::Labelled(_)), &name);
     }
-
-    /// For a clone, only a right hint counts.
-    fn is_hinted(&self, network: &Network) -> bool {
-        let named =
-            |step: &Vec<Candidate>| network.weightiest(step.iter().map(|one| (one.is_right, &one.features)));
-        let mut verdicts = self.steps.iter().filter_map(named);
-        verdicts.any(|(is_right, weight)| weight > 0.0 && (is_right || self.sort == Sort::Loner))
+    for (at, file) in files.iter().enumerate() {
+        let is_labelled = |sort| sort == Sort::Labelled(at);
+        let has_labels = |&at: &usize| courses[at].lessons.iter().any(|lesson| is_labelled(lesson.sort));
+        row(
+            &Vec::from_iter((0..courses.len()).filter(has_labels)),
+            &is_labelled,
+            &file.display().to_string(),
+        );
     }
 }

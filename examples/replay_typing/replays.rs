@@ -45,6 +45,8 @@ pub enum Sort {
 
 pub struct Replay {
     pub sort: Sort,
+    /// The forest's probability for its likeliest twin.
+    pub certainty: f32,
     file: FileId,
     method: Method,
     /// The methods that are right to name, by file and first byte. A labelled partner is the first.
@@ -67,8 +69,8 @@ impl Workspace {
         Ok(Workspace { project, detector, pairs })
     }
 
-    pub fn name(&self) -> &str {
-        &self.pairs[0].project
+    pub fn twinned_share(&self) -> f32 {
+        self.detector.twinned_share()
     }
 
     /// Both sides of each labelled clone that the defaults do not hide, then methods drawn at random.
@@ -76,6 +78,7 @@ impl Workspace {
         let (detector, index) = (&self.detector, self.detector.index());
         let replay = |sort, id: MethodId, clones: Vec<MethodId>| Replay {
             sort,
+            certainty: detector.twins(id).iter().map(|twin| twin.score.probability.0).fold(0.0, f32::max),
             file: id.file,
             method: index.method(id).clone(),
             clones: clones.into_iter().map(|id| place(index, id)).collect(),
@@ -127,7 +130,7 @@ impl Workspace {
                     && source.role(method) == Role::default()
             };
             let methods = java::parse(&self.project.read(&source.path)?, 1)?.methods.into_iter();
-            let replay = |method| Replay { sort: Sort::Short, file, method, clones: vec![] };
+            let replay = |method| Replay { sort: Sort::Short, certainty: 0.0, file, method, clones: vec![] };
             replays.extend(methods.filter(is_short).map(replay));
         }
         random.shuffle(&mut replays);

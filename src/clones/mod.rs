@@ -45,6 +45,7 @@ pub use survey::{HiddenCounts, Survey};
 pub use twins::{MAX_TWINS, Twin};
 
 use crate::index::{Change, Index};
+use beginning::Prevalence;
 use model::ScoreCache;
 
 pub struct Detector {
@@ -52,11 +53,18 @@ pub struct Detector {
     model: Model,
     policy: Policy,
     scores: ScoreCache,
+    prevalence: Prevalence,
 }
 
 impl Detector {
     pub fn new(model: Model, policy: Policy) -> Detector {
-        Detector { index: Index::default(), model, policy, scores: ScoreCache::default() }
+        Detector {
+            index: Index::default(),
+            model,
+            policy,
+            scores: ScoreCache::default(),
+            prevalence: Prevalence::default(),
+        }
     }
 
     pub fn index(&self) -> &Index {
@@ -78,11 +86,13 @@ impl Detector {
             self.scores = ScoreCache::default();
         }
         self.index.forget_searches();
+        self.prevalence = Prevalence::default();
     }
 
     /// Adds, replaces and removes files. Every `MethodId` and `FileId` of those files is then stale.
     pub fn update(&mut self, changes: impl IntoIterator<Item = Change>) {
         self.index.update(changes);
         self.scores.limit_to(self.index.entry_count());
+        self.prevalence.forget_if_outgrown(&self.index);
     }
 }

@@ -92,6 +92,11 @@ impl Shared {
     /// Stands for a share of nothing, so that a tree can tell it from a share of 0.
     const UNDEFINED: f32 = -1.0;
 
+    fn words<T: PartialEq>(a: &[T], b: &[T]) -> Shared {
+        let found = |of: &[T], among: &[T]| of.iter().filter(|word| among.contains(word)).count() as u32;
+        Shared { found: [found(a, b), found(b, a)], sizes: [a.len() as u32, b.len() as u32] }
+    }
+
     pub fn ratio(&self) -> f32 {
         match self.sizes[0] + self.sizes[1] {
             0 => Shared::UNDEFINED,
@@ -108,6 +113,11 @@ impl Shared {
     }
 }
 
+/// The share of their words that two names have in common.
+pub fn shared_words<T: PartialEq>(a: &[T], b: &[T]) -> f32 {
+    Shared::words(a, b).ratio().max(0.0)
+}
+
 /// What is known of a pair before its bodies are aligned.
 pub(super) struct Glance<'a> {
     pub codes: [&'a Code; 2],
@@ -119,10 +129,7 @@ pub(super) struct Glance<'a> {
 
 impl<'a> Glance<'a> {
     pub fn new(codes @ [a, b]: [&'a Code; 2], shared_shingles: u32) -> Glance<'a> {
-        let found = |of: &Code, among: &Code| {
-            of.name_words().iter().filter(|word| among.name_words().contains(word)).count() as u32
-        };
-        let shared_name_words = [found(a, b), found(b, a)];
+        let shared_name_words = Shared::words(a.name_words(), b.name_words()).found;
         Glance { codes, shared_shingles, shared_words: a.words.shared(&b.words), shared_name_words }
     }
 

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub use alignment::align_statements;
 use features::Glance;
-pub use features::{FEATURE_NAMES, Features, log};
+pub use features::{FEATURE_NAMES, Features, log, shared_words};
 use pattern::Overlap;
 pub use pattern::{Pattern, View};
 pub use screen::LEAST_SCREENED_THRESHOLD;

@@ -2,9 +2,10 @@
 
 use twinlens::clones::Detector;
 use twinlens::clones::beginning::{Continuation, Draft, Features, Network};
+use twinlens::index::Change;
 use twinlens::java::{self, Method};
 
-use crate::fixtures::{FETCH, TOTAL, WRAP, class, detect};
+use crate::fixtures::{FETCH, TOTAL, WRAP, class, detect, project, put};
 
 /// `New.java` has `indexed` after its `neighbours`, and the method `draft` is typed in that place.
 struct Scene {
@@ -82,4 +83,24 @@ fn a_hint_ends_when_the_draft_goes_its_own_way() {
 fn of_two_near_copies_the_one_in_the_same_file_is_named() {
     let near_copy = TOTAL.replace("total", "revenue").replace("Math.max", "Math.min");
     assert_eq!(Scene::new(&near_copy, "", TOTAL).hints(), [None, Some("New.revenue"), None]);
+}
+
+#[test]
+fn the_share_of_twinned_methods_follows_the_workspace() {
+    let files = [("Old.java", class("Old", &[FETCH, WRAP, TOTAL].concat()))];
+    let (mut detector, project) = (detect(&files).detector, project(""));
+    let without_copies = detector.twinned_share();
+    let path = |number| format!("Copy{number}.java");
+    let copy = |number| class("Copy", &TOTAL.replace("total", &format!("total{number}")));
+    detector.update((0..100).map(|number| put(&project, &path(number), &copy(number))));
+    assert!(without_copies < 0.3 && detector.twinned_share() > 0.7);
+    detector.update((0..100).map(|number| Change::Remove(project.root().join(path(number)))));
+    assert_eq!(detector.twinned_share(), without_copies);
+}
+
+#[test]
+fn a_hint_needs_more_evidence_where_much_is_copied() {
+    let found = Scene::new("", "", TOTAL).continuations(25).remove(0);
+    let weight = |share| Network::shipped().weightiest([((), &found.features)].into_iter(), share).unwrap().1;
+    assert!(weight(0.2) > weight(0.8) + 1.0);
 }

@@ -5,18 +5,24 @@ use std::path::Path;
 use rapidfuzz::distance::indel;
 
 use super::EARLY_PERCENT;
-use super::heading::{Header, shared_words};
+use super::heading::Header;
 use super::likeness::{Detail, Likeness};
-use super::rivals::Rivals;
-use super::surroundings::{Acquaintance, Neighbour, SAMPLE, Surroundings};
-use super::typed::{Typed, depth, spellings, statement_ends};
-use crate::index::{MethodId, SourceFile, rarity};
-use crate::java::{Code, CodeKind, Counts, Kind, Method, words};
-use crate::similarity::{View, log};
+use super::outlook::Outlook;
+use super::rivals::{Candidate, Rivals};
+use super::surroundings::{Acquaintance, Neighbour, Surroundings};
+use super::typed::{Typed, depth, statement_ends};
+use crate::index::{MethodId, rarity};
+use crate::java::{Code, CodeKind, Counts, Kind, Method, Signature, Token, shingles, words};
+use crate::similarity::{View, log, shared_words};
 
 pub const FEATURE_COUNT: usize = NAMES.len();
 
 pub type Features = [f32; FEATURE_COUNT];
+
+/// With more holders than this, a shingle says nothing.
+const COMMON: usize = 5000;
+/// Twin lists are capped, and the draft may have taken a place in one. So their count stops earlier.
+const COUNTED_TWINS: usize = 6;
 
 struct Evidence<'a> {
     around: &'a Surroundings<'a>,
@@ -25,26 +31,38 @@ struct Evidence<'a> {
     method: &'a Method,
     code: &'a Code,
     header: Header<'a>,
-    /// The draft's and the candidate's.
-    files: [&'a SourceFile; 2],
+    /// Of the draft's file and the candidate's.
     file_words: [Vec<&'a str>; 2],
     like: &'a Likeness,
     detail: Detail,
-    rivals: &'a Rivals,
+    outlook: Outlook<'a>,
+    rivals: &'a Rivals<'a>,
 }
 
 pub(super) fn of(
     around: &Surroundings,
     typed: &Typed,
-    other: &Acquaintance,
-    like: &Likeness,
+    Candidate { known: other, code, like }: Candidate,
     rivals: &Rivals,
 ) -> Features {
     let method = around.index().method(other.id);
     let files = [around.heading.file, other.id.file].map(|file| around.index().file(file));
     let file_words = files.map(|file| words(stem(&file.path)).collect());
-    let (code, header, detail) = (&method.code, Header::of(&method.code), Detail::of(typed, &method.code));
-    values(&Evidence { around, typed, other, method, code, header, files, file_words, like, detail, rivals })
+    let (header, detail) = (Header::of(code), Detail::of(typed, code));
+    let outlook = Outlook::of(around.heading.header, typed, code, detail.reached);
+    values(&Evidence {
+        around,
+        typed,
+        other,
+        method,
+        code,
+        header,
+        file_words,
+        like,
+        detail,
+        outlook,
+        rivals,
+    })
 }
 
 macro_rules! features {
@@ -61,123 +79,117 @@ macro_rules! features {
 features! { pair, own, typed;
     // The draft.
     typed_tokens = size(pair.typed.tokens.len());
-    typed_decisions = size(typed.decisions() as usize);
     typed_depth = size(depth(pair.typed.tokens));
     typed_variety = share(pair.typed.shingles.list.len() as u32, typed.tokens);
     typed_novelty = mean(pair.typed.holders.iter().map(|&holders| f32::from(holders == 0)));
+    typed_loops = size(typed.loops as usize);
+    typed_tries = size(pair.typed.tokens.iter().filter(|token| token.kind == Kind::Try).count());
+    since_exit = size(pair.typed.tokens.iter().rev().take_while(|token| !matches!(token.kind, Kind::Return | Kind::Throw)).count());
     own_constructor = own.kind == CodeKind::Constructor;
     own_object_method = own.is_object_method;
     own_annotated = own.header.has(Kind::At);
-    own_void = own.header.has(Kind::Void);
+
+    // Where it is written.
     neighbours = size(pair.around.neighbours.len());
-    twinned_neighbours = pair.of_neighbours(pair.around.neighbours.iter().filter(|one| !one.twins.is_empty()));
+    typical_twinning = pair.around.typical(0.3, |one| f32::from(!one.twins.is_empty()));
+    typical_length = pair.around.typical(4.5, |one| size(one.tokens));
 
     // The candidate, and whether it is a thing that people copy.
-    tokens = size(pair.code.body().len());
-    decisions = size(pair.code.counts().decisions() as usize);
     variety = pair.of_body(pair.code.shingles().len());
-    calls = size(pair.code.counts().distinct.calls as usize);
     operators = pair.of_body(pair.code.counts().operators as usize);
     constructor = pair.code.kind == CodeKind::Constructor;
     object_method = pair.code.is_object_method();
-    twins = pair.twins(|_| true);
-    twins_here = pair.twins(|twin| twin.file == own.file);
-    twins_of_this_name = pair.twins(|twin| *pair.code_of(twin).name == *own.signature.name());
-    closest_twin = most(pair.other.twins.iter().map(|twin| twin.score.similarity.share() as f32));
+    twins = size(pair.other.twins.len().min(COUNTED_TWINS));
     closest_twin_name = most(pair.other.twins.iter().map(|twin| own.name_likeness(pair.code_of(twin.id))));
 
     // The headers.
-    same_name = *pair.code.name == *own.signature.name();
     name_words = pair.other.name_likeness;
     name_letters = indel::normalized_similarity(pair.code.name.bytes(), own.signature.name().bytes()) as f32;
-    same_first_word = own.name_words.first() == pair.code.name_words().first();
-    same_last_word = own.name_words.last() == pair.code.name_words().last();
+    own_words = size(own.name_words.iter().filter(|word| !pair.code.name_words().contains(word)).count());
+    their_words = size(pair.code.name_words().iter().filter(|word| !own.name_words.contains(word)).count());
     parameter_difference = size(own.signature.parameters().count().abs_diff(pair.method.signature.parameters().count()));
     same_modifiers = own.header.has_modifiers_of(pair.header);
+    same_result = own.header.result() == pair.header.result();
+    same_throws = own.header.throws().eq(pair.header.throws());
     raw_header = pair.other.header_likeness;
     blank_header = own.likeness(pair.header, View::Blank);
     calls_draft = own.header.is_called_in(pair.code.body());
-    called_by_draft = pair.header.is_called_in(pair.typed.tokens);
 
     // The places, and the neighbours' twins in the candidate's file.
     same_file = pair.other.id.file == own.file;
     adjacency = pair.other.offset.map_or(0.0, nearness);
-    same_folder = pair.files[0].path.parent() == pair.files[1].path.parent();
-    path_steps = size(steps(&pair.files[0].path, &pair.files[1].path));
     file_words = shared_words(&pair.file_words[0], &pair.file_words[1]);
+    class_words = shared_words(&class_words(own.signature), &class_words(&pair.method.signature));
     namesake_file = pair.other.id.file != own.file && pair.file_words[0] == pair.file_words[1];
-    links = size(pair.linked().count());
-    link_share = pair.of_neighbours(pair.linked());
     link_similarity = mean(pair.around.links(pair.other.id.file).map(|(_, twin)| twin.score.similarity.share() as f32));
-    link_nearness = pair.linked().map(|one| nearness(one.offset)).sum::<f32>();
-    parallel_links = pair.linked().filter(|one| pair.is_parallel(one)).map(|one| nearness(one.offset)).sum::<f32>().min(3.0);
+    parallel_links = pair.around.neighbours.iter().filter(|one| pair.is_parallel(one)).map(|one| nearness(one.offset)).sum::<f32>().min(3.0);
+    typical_link = pair.around.typical(0.1, |one| f32::from(one.twins.iter().any(|twin| twin.id.file == pair.other.id.file)));
 
     // How much of what has been typed the candidate has.
-    raw_in_order = share(pair.like.in_order[View::Raw as usize], typed.tokens);
-    blank_in_order = share(pair.like.in_order[View::Blank as usize], typed.tokens);
-    calls_in_order = share(pair.like.in_order[View::Calls as usize], typed.tokens);
-    work_in_order = share(pair.like.in_order[View::Work as usize], typed.work);
-    work_length = size(pair.like.in_order[View::Work as usize] as usize);
-    work_level = share(pair.like.in_order[View::Work as usize], typed.work.max(pair.level_counts().work));
-    raw_in_runs = share(pair.like.in_runs[View::Raw as usize], typed.tokens - 3);
+    work_length = size(pair.in_order(View::Work) as usize);
+    work_level = share(pair.in_order(View::Work), typed.work.max(pair.level_counts().work));
+    work_gap = size((typed.work - pair.in_order(View::Work)) as usize);
+    blank_gap = size((typed.tokens - pair.in_order(View::Blank)) as usize);
     blank_in_runs = share(pair.like.in_runs[View::Blank as usize], typed.tokens - 3);
-    calls_in_runs = share(pair.like.in_runs[View::Calls as usize], typed.tokens - 3);
     raw_level = pair.like.level[View::Raw as usize];
     blank_level = pair.like.level[View::Blank as usize];
     verbatim_anywhere = pair.like.verbatim_anywhere;
     renamed_anywhere = pair.like.renamed_anywhere;
     called_names = share(pair.like.vocabulary.calls, typed.distinct.calls);
-    identifiers = share(pair.like.vocabulary.names, typed.distinct.names);
     identifier_count = size(pair.like.vocabulary.names as usize);
-    identifiers_anywhere = share(pair.detail.spellings.iter().filter(|token| token.kind == Kind::Name).count() as u32, typed.distinct.names);
-    strings = share(pair.like.vocabulary.strings, typed.distinct.strings);
-    raw_from_start = share(pair.detail.raw.from_start as u32, typed.tokens);
+    own_locals = size(pair.typed.locals.iter().filter(|name| !pair.outlook.is_in_candidate(name)).count());
+    omitted_names = size(pair.outlook.omitted_names().count());
     blank_from_start = share(pair.detail.blank.from_start as u32, typed.tokens);
     raw_statements = share(pair.detail.raw.same as u32, typed.tokens);
-    blank_statements = share(pair.detail.blank.same as u32, typed.tokens);
-    raw_longest = size(pair.detail.raw.longest);
     calls_longest = size(pair.detail.calls.longest);
     blank_longest = size(pair.detail.blank.longest);
-    first_shift = size(pair.detail.first_shift);
-    last_shift = (pair.detail.reached + 2) as f32 / (typed.tokens + 2) as f32;
-    last_statement = pair.detail.last_statement;
+    same_depth = depth(pair.typed.tokens) == depth(pair.outlook.start);
 
     // How much that says: few others have it, in the workspace or in this file.
     shingles = size(pair.detail.shingles.len());
-    rare_start = pair.start_rarity().ln_1p();
-    rare_share = (pair.start_rarity() + 0.1) / (pair.typed.holders.iter().copied().map(rarity).sum::<f32>() + 0.2);
-    family_only = size(pair.detail.shingles.iter().filter(|&&(_, holders)| holders <= pair.family()).count());
-    family_rarity = pair.detail.shingles.iter().map(|&(_, holders)| (rarity(holders) / rarity(pair.family())).min(1.0)).sum::<f32>().ln_1p();
-    locally_rare_names = pair.local_rarity(pair.detail.spellings.iter().map(|token| token.raw()));
+    rarest = size(pair.detail.shingles.iter().map(|&(_, holders)| holders).fold(COMMON, usize::min));
+    family_rarity = pair.detail.shingles.iter().map(|&(_, holders)| (rarity(holders) / rarity(1 + pair.other.twins.len())).min(1.0)).sum::<f32>().ln_1p();
+    locally_rare_names = pair.local_rarity(pair.like.spellings.iter().map(|token| token.raw()));
     locally_rare_shingles = pair.local_rarity(pair.detail.shingles.iter().map(|&(shingle, _)| shingle));
 
     // Whether the rest of it would be at home here.
-    rest_rarity = mean(pair.other.holders.iter().skip(pair.typed.shingles.list.len()).map(|&holders| rarity(holders + 1)));
-    rest_familiar = pair.familiar(pair.code.shingles().iter().skip(pair.typed.shingles.list.len()).take(SAMPLE).copied());
-    names_familiar = pair.familiar(spellings(pair.typed.reach_of(pair.code)).map(|token| token.raw()));
+    rest_rarity = mean(pair.around.holders(pair.other).iter().skip(pair.typed.shingles.list.len()).map(|holders| rarity(holders + 1)));
+    rest_loops = size(Counts::of(pair.outlook.rest).loops as usize);
+    rest_repeats = share(pair.typed.shingles.count_among(shingles::shingles(pair.outlook.rest)) as u32, pair.outlook.rest.len() as u32);
+    known_uses = pair.of_uses(pair.outlook.uses().filter(|token| pair.outlook.is_in_draft(token)).count());
+    near_known_uses = mean(pair.outlook.uses().take(12).map(|token| f32::from(pair.outlook.is_in_draft(token))));
+    usable_uses = pair.of_uses(pair.outlook.uses().filter(|token| pair.outlook.is_in_draft(token) || pair.is_familiar(token)).count());
+    orphans = pair.of_uses(pair.outlook.orphans().count());
+    strangers = size(pair.outlook.newcomers().filter(|name| !pair.is_familiar(name)).count());
+    unused_locals = size(pair.typed.unused_locals.len());
+    stray_locals = size(pair.typed.unused_locals.iter().filter(|name| !pair.outlook.is_coming(name)).count());
+    stray_parameters = size(pair.outlook.stray_parameters().count());
+    lacking_parameters = size(pair.outlook.lacking_parameters().count());
+    best_case = pair.best_case();
 
     // How far the draft has got, and so whether the hint can wait for another statement.
-    covered = pair.of_body(pair.like.in_order[View::Raw as usize] as usize);
+    covered = pair.of_body(pair.in_order(View::Raw) as usize);
     shingles_covered = pair.detail.shingles.len() as f32 / pair.code.shingles().len().max(1) as f32;
     progress = pair.of_body(pair.typed.tokens.len());
     reached = pair.of_body(pair.detail.reached);
-    next_progress = pair.ahead(pair.like.level_end, 0);
-    later_progress = pair.ahead(pair.like.level_end, 1);
-    next_reached = pair.ahead(pair.detail.reached, 0);
+    next_progress = pair.ahead(pair.like.level_end);
+    next_reached = pair.ahead(pair.detail.reached);
     late = lateness(pair.of_body(pair.typed.tokens.len()));
-    next_late = lateness(pair.ahead(pair.like.level_end, 0));
-    later_late = lateness(pair.ahead(pair.like.level_end, 1));
-    next_reached_late = lateness(pair.ahead(pair.detail.reached, 0));
+    next_late = lateness(pair.ahead(pair.like.level_end));
+    next_reached_late = lateness(pair.ahead(pair.detail.reached));
+    own_late = lateness(pair.own_progress(0));
+    own_next_late = lateness(pair.own_progress(statement_ends(pair.outlook.rest).next().unwrap_or(pair.left())));
 
     // The other candidates.
-    allies = size(pair.rivals.close_allies);
-    dissenters = size(pair.rivals.close_dissenters);
-    support = pair.rivals.support;
-    best_ally = pair.rivals.best_ally;
-    lead = pair.rivals.lead;
-    clear_lead = pair.rivals.clear_lead;
-    code_lead = pair.rivals.code_lead;
-    name_lead = pair.rivals.name_lead;
+    rivals = pair.rivals.weight().ln_1p();
+    twinned_rivals = pair.rivals.mean(0.5, |rival| f32::from(!rival.candidate.known.twins.is_empty()));
+    same_rest = pair.rivals.mean(0.3, |rival| rival.same_rest);
+    dissenting_rest = pair.rivals.mean(0.0, |rival| if rival.is_ally { 0.0 } else { rival.same_rest });
+    rival_length = pair.rivals.mean(size(pair.code.body().len()), |rival| size(rival.candidate.code.body().len())) - size(pair.typed.tokens.len());
+    rival_headers = pair.rivals.mean(0.0, |rival| rival.candidate.known.header_likeness);
+    exclusive = pair.rivals.exclusive(&pair.like.spellings).ln_1p();
+    clear_lead = pair.rivals.lead(|one| one.promise());
+    code_lead = pair.rivals.lead(|one| one.like.closeness());
 }
 
 impl Evidence<'_> {
@@ -189,25 +201,16 @@ impl Evidence<'_> {
         tokens as f32 / self.code.body().len() as f32
     }
 
-    fn of_neighbours<T>(&self, some: impl Iterator<Item = T>) -> f32 {
-        share(some.count() as u32, self.around.neighbours.len() as u32)
+    fn of_uses(&self, some: usize) -> f32 {
+        share(some as u32, self.outlook.uses().count() as u32)
+    }
+
+    fn in_order(&self, view: View) -> u32 {
+        self.like.in_order[view as usize]
     }
 
     fn level_counts(&self) -> Counts {
         Counts::of(&self.code.body()[..self.like.level_end])
-    }
-
-    /// Twin lists are capped, and the draft may have taken a place in one. So the count stops earlier.
-    fn twins(&self, test: impl Fn(MethodId) -> bool) -> f32 {
-        size(self.other.twins.iter().filter(|twin| test(twin.id)).take(6).count())
-    }
-
-    fn family(&self) -> usize {
-        1 + self.other.twins.len()
-    }
-
-    fn linked(&self) -> impl Iterator<Item = &Neighbour> {
-        self.around.links(self.other.id.file).map(|(neighbour, _)| neighbour)
     }
 
     /// Whether a neighbour's twin stands to the candidate as the neighbour does to the draft.
@@ -216,24 +219,37 @@ impl Evidence<'_> {
         neighbour.twins.iter().any(|twin| twin.id.file == file && i64::from(twin.id.index) == place)
     }
 
-    fn start_rarity(&self) -> f32 {
-        self.detail.at_start.iter().map(|&(_, holders)| rarity(holders)).sum()
-    }
-
     fn local_rarity(&self, symbols: impl Iterator<Item = u32>) -> f32 {
         let here = self.other.twins.iter().filter(|twin| twin.id.file == self.around.heading.file).count();
         let strangers = |symbol| self.around.users(symbol, self.other).saturating_sub(here as u32);
         symbols.map(|symbol| 1.0 / (1 + strangers(symbol)) as f32).sum::<f32>().ln_1p()
     }
 
-    fn familiar(&self, symbols: impl Iterator<Item = u32>) -> f32 {
-        mean(symbols.map(|symbol| f32::from(self.around.users(symbol, self.other) > 0)))
+    fn is_familiar(&self, token: &Token) -> bool {
+        self.around.users(token.raw(), self.other) > 0
     }
 
-    /// The share of the candidate up to the end of a statement after `from`, with some skipped.
-    fn ahead(&self, from: usize, skipped: usize) -> f32 {
+    /// The candidate's tokens after where the draft has got to.
+    fn left(&self) -> usize {
+        self.code.body().len() - self.outlook.start.len()
+    }
+
+    /// How alike the two end up if the draft goes on as the candidate does, as far as its names allow.
+    fn best_case(&self) -> f32 {
+        let kept = 1.0 - self.outlook.orphans().count() as f32 / self.outlook.rest.len() as f32;
+        let same = self.in_order(View::Raw) as f32 + kept * self.left() as f32;
+        2.0 * same / (self.typed.tokens.len() + self.left() + self.code.body().len()) as f32
+    }
+
+    /// The share of the draft that is then typed, after some more tokens.
+    fn own_progress(&self, more: usize) -> f32 {
+        (self.typed.tokens.len() + more) as f32 / (self.typed.tokens.len() + self.left()) as f32
+    }
+
+    /// The share of the candidate up to the end of the statement after `from`.
+    fn ahead(&self, from: usize) -> f32 {
         let rest = self.code.body().get(from..).unwrap_or_default();
-        statement_ends(rest).nth(skipped).map_or(1.0, |end| self.of_body(from + end))
+        statement_ends(rest).next().map_or(1.0, |end| self.of_body(from + end))
     }
 }
 
@@ -268,8 +284,7 @@ fn stem(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
-/// Up and down from one file to another.
-fn steps(a: &Path, b: &Path) -> usize {
-    let shared = a.components().zip(b.components()).take_while(|(a, b)| a == b).count();
-    a.components().count() + b.components().count() - 2 * shared
+/// Of the innermost class.
+fn class_words(signature: &Signature) -> Vec<&str> {
+    signature.owner().rsplit('.').take(1).flat_map(words).collect()
 }

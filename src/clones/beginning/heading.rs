@@ -1,12 +1,10 @@
 //! What is known of a draft before its body. It holds nothing of that, so that a replay cannot look ahead.
 
-use std::ops::Range;
-
 use super::Draft;
 use crate::clones::correspondence::body_start;
 use crate::index::{FileId, Index, MethodId, Role};
-use crate::java::{Code, CodeKind, Kind, Signature, Token};
-use crate::similarity::{Pattern, View, aligned};
+use crate::java::{Code, CodeKind, Kind, Method, Signature, Token};
+use crate::similarity::{Pattern, View, aligned, shared_words};
 
 pub(super) struct Heading<'a> {
     pub file: FileId,
@@ -17,7 +15,7 @@ pub(super) struct Heading<'a> {
     pub signature: &'a Signature,
     pub name_words: &'a [u32],
     pub header: Header<'a>,
-    pub bytes: Range<u32>,
+    method: &'a Method,
     pattern: Pattern,
 }
 
@@ -40,9 +38,18 @@ impl<'a> Heading<'a> {
             signature: &method.signature,
             name_words: method.code.name_words(),
             header,
-            bytes: method.bytes.clone(),
+            method,
             pattern: Pattern::new(header.tokens),
         }
+    }
+
+    /// Whether a method is neither the draft, nor around or inside it.
+    pub fn is_apart(&self, index: &Index, id: MethodId) -> bool {
+        id.file != self.file || !self.method.overlaps(index.method(id))
+    }
+
+    pub fn follows(&self, other: &Method) -> bool {
+        other.bytes.start < self.method.bytes.start
     }
 
     pub fn name_likeness(&self, other: &Code) -> f32 {
@@ -75,13 +82,32 @@ impl<'a> Header<'a> {
             .all(|kind| self.has(kind) == other.has(kind))
     }
 
+    /// The last token of the result's type.
+    pub fn result(self) -> Option<&'a Token> {
+        self.tokens[..self.name].last()
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Token> {
+        declared(&self.tokens[self.name..])
+    }
+
+    pub fn throws(self) -> impl Iterator<Item = &'a Token> {
+        self.tokens.iter().skip_while(|token| token.kind != Kind::Throws)
+    }
+
     pub fn is_called_in(&self, body: &[Token]) -> bool {
         self.tokens.get(self.name).is_some_and(|name| aligned(body).contains(name))
     }
 }
 
-/// The share of their words that two names have in common.
-pub(super) fn shared_words<T: PartialEq>(a: &[T], b: &[T]) -> f32 {
-    let found = |of: &[T], among: &[T]| of.iter().filter(|word| among.contains(word)).count();
-    (found(a, b) + found(b, a)) as f32 / (a.len() + b.len()).max(1) as f32
+/// The variables and parameters that some tokens declare: a name after a type. The right side
+/// of a `>` may pass for one.
+pub(super) fn declared(tokens: &[Token]) -> impl Iterator<Item = Token> {
+    use Kind::*;
+    let declares = |[before, name, after]: &&[Token; 3]| {
+        name.kind == Name
+            && matches!(before.kind.blank(), Name | Greater | CloseBracket | Ellipsis)
+            && matches!(after.kind, Assign | Semicolon | Colon | Comma | CloseParen)
+    };
+    tokens.array_windows().filter(declares).map(|[_, name, _]| *name)
 }

@@ -1,7 +1,7 @@
 //! How much a method starts like what has been typed: [`Likeness`] to choose among many, and
 //! [`Detail`] for the few that are weighed.
 
-use super::typed::{Typed, last_statement, spellings, statement_ends};
+use super::typed::{Typed, statement_ends};
 use crate::java::{Code, Token, Vocabulary, hash_symbols};
 use crate::similarity::View;
 
@@ -13,6 +13,8 @@ pub(super) struct Likeness {
     pub in_order: [u32; 4],
     pub in_runs: [u32; 4],
     pub vocabulary: Vocabulary,
+    /// The typed names and literals that it has within reach.
+    pub spellings: Vec<Token>,
     /// The end of its statement that is nearest to the typed length, and the match of both up to there.
     pub level_end: usize,
     pub level: [f32; 4],
@@ -28,11 +30,13 @@ impl Likeness {
         let level_end = statement_ends(start).min_by_key(|end| end.abs_diff(length)).unwrap_or(0);
         let level = typed.pattern.overlap(&start[..level_end]).subsequence;
         let runs = |view: View| anywhere.shingles[view as usize][0] as f32 / (length - 2) as f32;
+        let raw: Vec<u32> = typed.reach_of(code).iter().map(|token| token.raw()).collect();
         Likeness {
             share: overlap.subsequence[View::Calls as usize] as f32 / length as f32,
             in_order: overlap.subsequence,
             in_runs: overlap.shingles.map(|found| found[0]),
             vocabulary: overlap.vocabulary,
+            spellings: typed.spellings.iter().copied().filter(|token| raw.contains(&token.raw())).collect(),
             level_end,
             level: level.map(|found| 2.0 * found as f32 / (length + level_end) as f32),
             verbatim_anywhere: runs(View::Raw),
@@ -46,19 +50,13 @@ impl Likeness {
 }
 
 pub(super) struct Detail {
-    /// The typed shingles that the method has at its start, and within reach, each with its holders.
-    pub at_start: Vec<(u32, usize)>,
+    /// The typed shingles that the method has within reach, each with its holders.
     pub shingles: Vec<(u32, usize)>,
-    pub spellings: Vec<Token>,
     pub raw: Statements,
     pub calls: Statements,
     pub blank: Statements,
-    /// How far apart the first run that both have lies in them.
-    pub first_shift: usize,
-    /// Where the draft has got to in the method, by the last such run.
+    /// Where the draft has got to in the method, by the last run of tokens that both have.
     pub reached: usize,
-    /// The share of the last statement that the method has about there.
-    pub last_statement: f32,
 }
 
 /// Counts of typed tokens that are the same in one view.
@@ -73,20 +71,13 @@ impl Detail {
     pub fn of(typed: &Typed, code: &Code) -> Detail {
         let (own, start, reach) = (typed.tokens, typed.start_of(code), typed.reach_of(code));
         let pairs = typed.pattern.align(start, View::Raw);
-        let runs = || pairs.windows(3).filter(|run| run[2] == (run[0].0 + 2, run[0].1 + 2)).map(|run| run[2]);
-        let last = last_statement(own).len();
-        let near_last = &start[((own.len() - last) * 3 / 4).saturating_sub(4).min(start.len())..];
-        let in_last = typed.last_statement.overlap(near_last).subsequence[View::Raw as usize];
+        let last_run = pairs.windows(3).rfind(|run| run[2] == (run[0].0 + 2, run[0].1 + 2)).map(|run| run[2]);
         Detail {
-            at_start: typed.shared_with(start),
             shingles: typed.shared_with(reach),
-            spellings: spellings(own).filter(|token| reach.contains(token)).collect(),
             raw: Statements::of(own, reach, Token::raw),
             calls: Statements::of(own, reach, Token::calls_view),
             blank: Statements::of(own, reach, |token| token.kind.blank() as u32),
-            first_shift: runs().next().map_or(0, |(here, there)| here.abs_diff(there)),
-            reached: runs().next_back().map_or(own.len(), |(here, there)| there + own.len() - here),
-            last_statement: in_last as f32 / last as f32,
+            reached: last_run.map_or(own.len(), |(here, there)| there + own.len() - here),
         }
     }
 }

@@ -4,6 +4,8 @@ mod features;
 mod heading;
 mod likeness;
 mod network;
+mod outlook;
+mod prevalence;
 mod rivals;
 mod surroundings;
 mod typed;
@@ -17,14 +19,15 @@ use crate::similarity::aligned;
 pub use features::{FEATURE_COUNT, Features};
 use heading::Heading;
 use likeness::Likeness;
-pub use network::{Network, UNITS, Units};
-use rivals::Rivals;
+pub use network::{Network, UNITS, Units, activate};
+pub(super) use prevalence::Prevalence;
+use rivals::{Candidate, Rivals};
 use surroundings::{Acquaintance, Surroundings};
 pub use typed::statement_ends;
 use typed::{Shingles, Typed, goes_on};
 
 /// Fewer tokens say too little.
-pub const MIN_TYPED_TOKENS: usize = 8;
+pub const MIN_TYPED_TOKENS: usize = 5;
 /// A hint is of use until this much of a body has been typed. The network is trained to give it by then.
 pub const EARLY_PERCENT: usize = 60;
 
@@ -78,8 +81,12 @@ impl Detector {
     fn latest_hint(&self, search: &mut Search, tokens: &[Token]) -> Option<MethodId> {
         let code = |id: MethodId| &*self.index.method(id).code;
         let ends: Vec<usize> = statement_ends(tokens).take_while(|&end| end <= MAX_TYPED_TOKENS).collect();
-        let (&last, earlier) = ends.split_last()?;
+        let last = *ends.last()?;
         let found = search.continuations(&tokens[..last]);
+        let weightiest = |found: &[Continuation]| {
+            Network::shipped()
+                .weightiest(found.iter().map(|one| (one.id, &one.features)), self.twinned_share())
+        };
         let now = weightiest(&found)?;
         if now.1 > 0.0 && last == tokens.len() {
             return Some(now.0);
@@ -87,18 +94,19 @@ impl Detector {
         let typed = Shingles::of(tokens);
         let lasts = |&id: &MethodId| goes_on(code(id), tokens) && typed.share_in(code(id)) >= LASTING_SHARE;
         let likeliest = found.iter().map(|one| one.id).find(lasts)?;
-        let mut recall = |latest: Option<(MethodId, f32)>, ends: &[usize]| {
-            let verdicts =
-                ends.iter().rev().map_while(|&end| weightiest(&search.continuations(&tokens[..end])));
-            let verdicts = latest.into_iter().chain(verdicts).take(REMEMBERED_STATEMENTS);
+        let mut verdicts = FxHashMap::from_iter([(last, Some(now))]);
+        let mut recall = |ends: &[usize]| {
+            let verdict = |&end: &usize| {
+                *verdicts.entry(end).or_insert_with(|| weightiest(&search.continuations(&tokens[..end])))
+            };
+            let verdicts = ends.iter().rev().take(REMEMBERED_STATEMENTS).map_while(verdict);
             let hints =
                 verdicts.take_while(|&(_, weight)| weight > -SLACK).filter(|&(_, weight)| weight > 0.0);
             hints.map(|(id, _)| id).find(lasts)
         };
         // The network was taught to hint early, so a low weight after that takes no hint back.
         let early = code(likeliest).body().len() * EARLY_PERCENT / 100;
-        let while_early = &earlier[..earlier.partition_point(|&end| end <= early)];
-        recall(Some(now), earlier).or_else(|| recall(None, if last > early { while_early } else { &[] }))
+        recall(&ends).or_else(|| recall(&ends[..ends.partition_point(|&end| end <= early)]))
     }
 
     /// It is given nothing of the draft's body.
@@ -122,12 +130,19 @@ impl Search<'_> {
         for &(id, _) in &promising {
             self.acquaintances.entry(id).or_insert_with(|| around.acquaint(id));
         }
-        let rivals: Vec<_> = promising.iter().map(|(id, like)| (&self.acquaintances[id], like)).collect();
-        let continuation = |&(other, like): &(&Acquaintance, &Likeness)| Continuation {
-            id: other.id,
-            features: features::of(around, &typed, other, like, &Rivals::of((other, like), &rivals)),
+        let all: Vec<Candidate> = promising
+            .iter()
+            .map(|(id, like)| Candidate {
+                known: &self.acquaintances[id],
+                code: &index.method(*id).code,
+                like,
+            })
+            .collect();
+        let continuation = |&other: &Candidate| Continuation {
+            id: other.known.id,
+            features: features::of(around, &typed, other, &Rivals::of(other, &all, &typed)),
         };
-        rivals.iter().take(WEIGHED).map(continuation).collect()
+        all.iter().take(WEIGHED).map(continuation).collect()
     }
 
     fn promising(&self, typed: &Typed) -> Vec<(MethodId, Likeness)> {
@@ -151,10 +166,6 @@ impl Search<'_> {
         };
         best(ids.into_iter().filter_map(promise), RIVALS)
     }
-}
-
-fn weightiest(found: &[Continuation]) -> Option<(MethodId, f32)> {
-    Network::shipped().weightiest(found.iter().map(|one| (one.id, &one.features)))
 }
 
 /// Those with the highest marks. Equals keep their order.

@@ -1,4 +1,4 @@
-//! The network that weighs a continuation: one hidden layer of rectified units.
+//! The network that weighs a continuation: one hidden layer of hard-swish units.
 //! `examples/replay_typing` trains it.
 
 use std::sync::LazyLock;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{FEATURE_COUNT, Features, NAMES};
 
-pub const UNITS: usize = 64;
+pub const UNITS: usize = 96;
 
 /// A number for each hidden unit.
 pub type Units = [f32; UNITS];
@@ -22,6 +22,8 @@ pub struct Network {
     pub outputs: Units,
     /// What the units must add up to for a hint.
     pub threshold: f32,
+    /// How much more it must be in a workspace where every method has a twin than where none has.
+    pub caution: f32,
 }
 
 /// The file is only ever read by the binary that embeds it, so the features' names serve as its version.
@@ -31,6 +33,7 @@ struct Stored {
     /// The inputs, the biases, then the outputs.
     weights: Vec<f32>,
     threshold: f32,
+    caution: f32,
 }
 
 impl Network {
@@ -43,11 +46,17 @@ impl Network {
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Network> {
-        let Stored { features, weights, threshold } = postcard::from_bytes(bytes)?;
+        let Stored { features, weights, threshold, caution } = postcard::from_bytes(bytes)?;
         let (rows, _) = weights.as_chunks::<UNITS>();
         ensure!(features == NAMES && rows.len() == FEATURE_COUNT + 2, "the model has other features");
         let inputs = rows[..FEATURE_COUNT].try_into()?;
-        Ok(Network { inputs, biases: rows[FEATURE_COUNT], outputs: rows[FEATURE_COUNT + 1], threshold })
+        Ok(Network {
+            inputs,
+            biases: rows[FEATURE_COUNT],
+            outputs: rows[FEATURE_COUNT + 1],
+            threshold,
+            caution,
+        })
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -55,32 +64,49 @@ impl Network {
             features: NAMES.iter().map(|&name| name.to_owned()).collect(),
             weights: [self.inputs.as_flattened(), &self.biases, &self.outputs].concat(),
             threshold: self.threshold,
+            caution: self.caution,
         })?)
     }
 
-    pub fn hidden(&self, features: &Features) -> Units {
-        activate(&self.inputs, &self.biases, features)
+    /// What each unit is given.
+    pub fn sums(&self, features: &Features) -> Units {
+        add_up(&self.inputs, &self.biases, features)
     }
 
-    /// Above 0 if the continuation is worth a hint.
-    pub fn weigh(&self, features: &Features) -> f32 {
-        self.hidden(features).iter().zip(&self.outputs).map(|(unit, weight)| unit * weight).sum::<f32>()
+    /// The weight that follows from those sums.
+    pub fn conclude(&self, sums: &Units) -> f32 {
+        sums.iter().zip(&self.outputs).map(|(&sum, weight)| activate(sum) * weight).sum::<f32>()
             - self.threshold
     }
 
-    /// With its weight. Of equals, the first.
-    pub fn weightiest<'a, T>(&self, candidates: impl Iterator<Item = (T, &'a Features)>) -> Option<(T, f32)> {
-        candidates.map(|(one, features)| (one, self.weigh(features))).min_by(|a, b| b.1.total_cmp(&a.1))
+    pub fn weigh(&self, features: &Features) -> f32 {
+        self.conclude(&self.sums(features))
+    }
+
+    /// With its weight in a workspace that is so much twinned: above 0 if it is worth a hint.
+    /// Of equals, the first.
+    pub fn weightiest<'a, T>(
+        &self,
+        candidates: impl Iterator<Item = (T, &'a Features)>,
+        twinned_share: f32,
+    ) -> Option<(T, f32)> {
+        let weigh = |(one, features)| (one, self.weigh(features) - self.caution * twinned_share);
+        candidates.map(weigh).min_by(|a, b| b.1.total_cmp(&a.1))
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn activate(inputs: &[Units; FEATURE_COUNT], biases: &Units, features: &Features) -> Units {
+/// Hard swish: a rectifier that bends smoothly, and is the same on every platform.
+pub fn activate(sum: f32) -> f32 {
+    sum * (0.5 + sum * (1.0 / 6.0)).clamp(0.0, 1.0)
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn add_up(inputs: &[Units; FEATURE_COUNT], biases: &Units, features: &Features) -> Units {
     let mut units = *biases;
     for (weights, feature) in inputs.iter().zip(features) {
         for (unit, weight) in units.iter_mut().zip(weights) {
             *unit += feature * weight;
         }
     }
-    units.map(|unit| unit.max(0.0))
+    units
 }

@@ -1,6 +1,7 @@
 //! What the workspace says of a draft whatever its body: its neighbours, their twins, and the files
 //! that those are in. A class that is like another in three methods tends to be so in a fourth.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
@@ -37,6 +38,9 @@ pub(super) struct Neighbour {
     /// -1 for the method just above the draft, and 1 for that just below.
     pub offset: i64,
     pub twins: Vec<Twin>,
+    pub tokens: usize,
+    /// In [`Surroundings::typical`].
+    weight: f32,
 }
 
 /// What is worked out once of a candidate, for all of the draft's statements.
@@ -47,8 +51,7 @@ pub(super) struct Acquaintance {
     pub header_likeness: f32,
     /// Its offset, if it is a neighbour.
     pub offset: Option<i64>,
-    /// For each of its first shingles, how many other methods have it.
-    pub holders: Vec<usize>,
+    holders: OnceCell<Vec<usize>>,
 }
 
 impl Acquaintance {
@@ -112,44 +115,55 @@ impl<'a> Surroundings<'a> {
         self.usage.get(&symbol).map_or(0, |&users| users - u32::from(other.offset.is_some()))
     }
 
+    /// For each of a candidate's first shingles, how many other methods have it.
+    pub fn holders<'b>(&self, other: &'b Acquaintance) -> &'b [usize] {
+        let holders = |&shingle: &u32| self.index().holders(shingle, self.heading.indexed).saturating_sub(1);
+        let shingles = self.index().method(other.id).code.shingles();
+        other.holders.get_or_init(|| shingles.iter().take(SAMPLE).map(holders).collect())
+    }
+
+    /// A mean over the neighbours, in which those that are near and are named like the draft count most.
+    pub fn typical(&self, default: f32, value: impl Fn(&Neighbour) -> f32) -> f32 {
+        let sum: f32 = self.neighbours.iter().map(|one| one.weight * value(one)).sum();
+        (sum + default) / (self.neighbours.iter().map(|one| one.weight).sum::<f32>() + 1.0)
+    }
+
     pub fn acquaint(&self, id: MethodId) -> Acquaintance {
-        let (index, code) = (self.index(), &self.index().method(id).code);
-        let holders = |&shingle: &u32| index.holders(shingle, self.heading.indexed).saturating_sub(1);
+        let code = &self.index().method(id).code;
         Acquaintance {
             id,
             twins: self.twins(id),
             name_likeness: self.heading.name_likeness(code),
             header_likeness: self.heading.likeness(Header::of(code), View::Raw),
             offset: self.neighbours.iter().find(|own| own.id == id).map(|own| own.offset),
-            holders: code.shingles().iter().take(SAMPLE).map(holders).collect(),
+            holders: OnceCell::new(),
         }
-    }
-
-    /// Not the draft, nor a method around or inside it.
-    fn is_apart(&self, id: MethodId) -> bool {
-        let (own, other) = (&self.heading.bytes, &self.index().method(id).bytes);
-        id.file != self.heading.file || own.end <= other.start || other.end <= own.start
     }
 
     fn may_name(&self, id: MethodId) -> bool {
         let (own, other) = (self.heading.signature, &self.index().method(id).signature);
         let is_forced = || overloads::are_forced(own, other, id.file == self.heading.file);
-        self.is_apart(id) && (self.detector.policy.show_overloads || !is_forced())
+        self.heading.is_apart(self.index(), id) && (self.detector.policy.show_overloads || !is_forced())
     }
 
     fn twins(&self, id: MethodId) -> Vec<Twin> {
         let mut twins = self.detector.twins(id);
-        twins.retain(|twin| twin.has_lens() && self.is_apart(twin.id));
+        twins.retain(|twin| twin.has_lens() && self.heading.is_apart(self.index(), twin.id));
         twins
     }
 
     fn find_neighbours(&self) -> Vec<Neighbour> {
-        let others = self.index().methods_of(self.heading.file).filter(|&id| self.is_apart(id));
+        let others =
+            self.index().methods_of(self.heading.file).filter(|&id| self.heading.is_apart(self.index(), id));
         let (above, below): (Vec<_>, Vec<_>) =
-            others.partition(|&id| self.index().method(id).bytes.start < self.heading.bytes.start);
+            others.partition(|&id| self.heading.follows(self.index().method(id)));
         let upwards = (1..).map(|step: i64| -step).zip(above.into_iter().rev());
         let all = upwards.chain((1..).zip(below)).map(|placed| (placed, -placed.0.abs() as f32));
-        let neighbour = |(offset, id)| Neighbour { id, offset, twins: self.twins(id) };
+        let neighbour = |(offset, id): (i64, MethodId)| {
+            let code = &self.index().method(id).code;
+            let weight = (4.0 * self.heading.name_likeness(code)).exp() / (offset.abs() as f32).sqrt();
+            Neighbour { id, offset, twins: self.twins(id), tokens: code.body().len(), weight }
+        };
         best(all, NEIGHBOURS).into_iter().map(neighbour).collect()
     }
 

@@ -1,5 +1,7 @@
 //! The statements typed so far, prepared for comparison with many methods.
 
+use super::heading::declared;
+use super::surroundings::SAMPLE;
 use crate::index::{Index, MethodId};
 use crate::java::{Code, Counts, Kind, SymbolSet, Token, shingles};
 use crate::similarity::Pattern;
@@ -11,7 +13,10 @@ pub(super) struct Typed<'a> {
     /// For each shingle, how many other methods have it.
     pub holders: Vec<usize>,
     pub pattern: Pattern,
-    pub last_statement: Pattern,
+    pub spellings: Vec<Token>,
+    pub locals: Vec<Token>,
+    /// Those that have been declared, and not used since.
+    pub unused_locals: Vec<Token>,
 }
 
 /// The distinct shingles of some statements. They tell roughly how alike a method is, at a fraction of
@@ -24,12 +29,15 @@ pub(super) struct Shingles {
 impl<'a> Typed<'a> {
     pub fn new(index: &Index, own: Option<MethodId>, tokens: &'a [Token]) -> Typed<'a> {
         let shingles = Shingles::of(tokens);
+        let is_unused = |name: &Token| tokens.iter().filter(|&token| token == name).count() == 1;
         Typed {
             tokens,
             counts: Counts::of(tokens),
             holders: shingles.list.iter().map(|&shingle| index.holders(shingle, own)).collect(),
             pattern: Pattern::new(tokens),
-            last_statement: Pattern::new(last_statement(tokens)),
+            spellings: spellings(tokens).collect(),
+            locals: declared(tokens).collect(),
+            unused_locals: declared(tokens).filter(is_unused).collect(),
             shingles,
         }
     }
@@ -73,8 +81,18 @@ impl Shingles {
         4 * self.found(code, reach(self.list.len())) + 16 >= self.list.len()
     }
 
+    /// Some of a method's shingles after as many as these.
+    pub fn rest_of<'c>(&self, code: &'c Code) -> &'c [u32] {
+        let rest = code.shingles().get(self.list.len()..).unwrap_or_default();
+        &rest[..rest.len().min(SAMPLE)]
+    }
+
+    pub fn count_among(&self, shingles: impl Iterator<Item = u32>) -> usize {
+        shingles.filter(|&shingle| self.set.contains(shingle)).count()
+    }
+
     fn found(&self, code: &Code, first: usize) -> usize {
-        code.shingles().iter().take(first).filter(|&&shingle| self.set.contains(shingle)).count()
+        self.count_among(code.shingles().iter().take(first).copied())
     }
 }
 
