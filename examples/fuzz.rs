@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use twinlens::clones::beginning::Draft;
+use twinlens::clones::divergence::{Ground, Piece, Search};
 use twinlens::clones::{Difference, Excerpt, Model};
 use twinlens::index::Change;
 use twinlens::similarity::FEATURE_NAMES;
@@ -40,10 +41,9 @@ fn java(text: &str) {
     }
     let mut detector = twinlens::clones::Detector::new(MODEL.clone(), project.policy().unwrap());
     detector.update([Change::Put(source)]);
-    let texts = |_| Some(text.into());
-    for pair in detector.close_pairs(&detector.survey(|| ())) {
-        detector.divergence(pair, 0.3, &texts);
-    }
+    let survey = detector.survey(|| ());
+    let ground = Ground { detector: &detector, survey: &survey, least: 0.3, texts: &|_| Some(text.into()) };
+    Search::run(&ground, &|pair: [&Piece; 2], signs| detector.divergence(pair, signs));
     let index = detector.index();
     for id in index.files().into_iter().flat_map(|file| index.methods_of(file)).take(3) {
         let method = index.method(id);

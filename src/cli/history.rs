@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::formats::Format;
 use super::known::Since;
 use super::output::{write_coloured, write_plain};
+use crate::clones::divergence::{Ground, Piece, Search};
 use crate::clones::{Detector, Drift};
-use crate::index::MethodId;
 use crate::report::Report;
 use crate::report::diverged::{self, Listed};
 use crate::workspace::{Project, Repository};
@@ -39,22 +39,22 @@ pub fn drift(
 
 /// `scan --diverged`. Git is asked only about the first `top`.
 pub fn print_diverged(report: &Report, detector: &Detector, format: Format, top: usize) -> Result<()> {
-    let least = report.project.settings().diverged_similarity;
-    let pairs = detector.close_pairs(report.survey);
-    let text = |file| report.text(file).map(Into::into);
-    let found = pairs.into_par_iter().filter_map(|pair| detector.divergence(pair, least, &text)).collect();
-    let ranked = detector.rank_divergences(found);
-    let path = |id: MethodId| &*report.index.file(id.file).path;
-    let copies = ranked.iter().take(top).flat_map(|divergence| divergence.methods);
-    let trees: FxHashSet<&Path> = copies.filter_map(|id| Repository::top_of(path(id))).collect();
+    let (least, texts) =
+        (report.project.settings().diverged_similarity, &|file| report.text(file).map(Into::into));
+    let ground = Ground { detector, survey: report.survey, least, texts };
+    let ranked = detector
+        .rank_divergences(Search::run(&ground, &|pair: [&Piece; 2], signs| detector.divergence(pair, signs)));
+    let path = |piece: &Piece| &*report.index.file(piece.file()).path;
+    let copies = ranked.iter().take(top).flat_map(|divergence| &divergence.methods);
+    let trees: FxHashSet<&Path> = copies.filter_map(|piece| Repository::top_of(path(piece))).collect();
     let heads: FxHashMap<&Path, _> =
         trees.into_iter().filter_map(|tree| Some((tree, Repository::with_head(tree)?))).collect();
     let listed = ranked.into_par_iter().enumerate().map(|(rank, divergence)| {
-        let history = |id: MethodId| {
-            let (repository, head) = (rank < top).then(|| heads.get(Repository::top_of(path(id))?))??;
-            repository.history(head, report.project, path(id), report.index.method(id))
+        let history = |piece: &Piece| {
+            let (repository, head) = (rank < top).then(|| heads.get(Repository::top_of(path(piece))?))??;
+            repository.history(head, report.project, path(piece), piece.method(report.index))
         };
-        Listed { histories: divergence.methods.map(history), divergence }
+        Listed { histories: divergence.methods.each_ref().map(history), divergence }
     });
     let listed: Vec<Listed> = listed.collect();
     match format {

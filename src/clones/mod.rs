@@ -8,7 +8,7 @@ mod blocks;
 mod compared;
 mod correspondence;
 mod difference;
-mod divergence;
+pub mod divergence;
 mod drift;
 mod family;
 mod findings;

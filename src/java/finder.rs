@@ -77,10 +77,15 @@ struct Finder<'a, 't> {
     pending_type: Option<usize>,
     /// Set where the braces do not balance, and indentation is the better guide to nesting.
     layout: Option<&'a Lines<'t>>,
+    with_fields: bool,
 }
 
 /// The declarations in the order in which their bodies open.
-pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec<Declaration>, PastLimit> {
+pub(super) fn find<'t>(
+    tokens: &mut Tokens<'t>,
+    lines: &Lines<'t>,
+    with_fields: bool,
+) -> Result<Vec<Declaration>, PastLimit> {
     let depth = |kind| i32::from(kind == Kind::OpenBrace) - i32::from(kind == Kind::CloseBrace);
     let layout =
         (tokens.lexemes.iter().map(|lexeme| depth(lexeme.kind())).sum::<i32>() != 0).then_some(lines);
@@ -108,6 +113,7 @@ pub(super) fn find<'t>(tokens: &mut Tokens<'t>, lines: &Lines<'t>) -> Result<Vec
         parens: Vec::new(),
         pending_type: None,
         layout,
+        with_fields,
     };
     for at in stops {
         finder.step(at as usize)?;
@@ -135,6 +141,9 @@ impl Finder<'_, '_> {
             Kind::CloseBrace if self.scopes.len() > 1 => self.close(at + 1, true),
             Kind::Semicolon => {
                 self.pending_type = None;
+                if self.with_fields {
+                    self.found.extend(self.field(at));
+                }
                 let scope = self.scope_mut();
                 (scope.in_constants, scope.field) = (false, None);
             }
@@ -150,6 +159,24 @@ impl Finder<'_, '_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The field with a value that a `;` ends.
+    fn field(&self, end: usize) -> Option<Declaration> {
+        let name = self
+            .scope()
+            .field
+            .filter(|&name| self.among_members() && self.tokens.kind(name + 1) == Kind::Assign)?;
+        let (tokens, body, parent) = (name..end + 1, name + 1, self.scope().declaration);
+        Some(Declaration {
+            declared: Declared::Block,
+            tokens,
+            name,
+            parameters: body..body,
+            body,
+            parent,
+            closed: true,
+        })
     }
 
     /// Whether the `(` or `<` at `at` follows `record Name`.

@@ -96,13 +96,22 @@ impl JavaFile {
 
 /// The methods of `text` whose bodies have at least `min_tokens` tokens, braces included.
 pub fn parse(text: &str, min_tokens: usize) -> Result<JavaFile, PastLimit> {
+    read(text, min_tokens, false)
+}
+
+/// The same, and as a block each field that has a value: from its name, with `=` and `;` for its braces.
+pub fn parse_with_fields(text: &str, min_tokens: usize) -> Result<JavaFile, PastLimit> {
+    read(text, min_tokens, true)
+}
+
+fn read(text: &str, min_tokens: usize, with_fields: bool) -> Result<JavaFile, PastLimit> {
     let Lexed { lexemes, comments } = lexer::lex_up_to(text, MAX_TOKENS);
     if lexemes.len() > MAX_TOKENS {
         return Err(PastLimit::Tokens);
     }
     let lines = Lines::new(text);
     let mut tokens = Tokens { text, lexemes: &lexemes, openers: Vec::new() };
-    let declarations = finder::find(&mut tokens, &lines)?;
+    let declarations = finder::find(&mut tokens, &lines, with_fields)?;
     let kept = declarations.iter().filter(|declaration| !declaration.is_type());
     if kept.map(|method| method.tokens.len()).sum::<usize>() > MAX_TOKENS {
         return Err(PastLimit::Tokens);

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crossbeam_channel::Sender;
 use lsp_server::RequestId;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::analysis::Analysis;
@@ -13,36 +12,39 @@ use super::convert;
 use super::past::{Annotator, Job};
 use super::server::Event;
 use super::view::{Target, View};
+use crate::clones::divergence::{Ground, Piece, Search};
 use crate::clones::{Divergence, Survey};
-use crate::index::{FileId, MethodId};
+use crate::index::FileId;
 use crate::report::diverged::{code, title};
 
 /// A few milliseconds.
-const PAIRS_PER_STEP: usize = 64;
+const FILES_PER_STEP: usize = 8;
 const PAIRS_WITH_HISTORY: usize = 20;
 
 #[derive(Default)]
 pub struct Diverged {
-    /// The pairs that are still to be weighed. None before the first step.
-    waiting: Option<Vec<[MethodId; 2]>>,
-    /// Ranked once none is waiting.
+    search: Search,
     found: Vec<Divergence>,
+    is_ranked: bool,
 }
 
 impl Diverged {
     /// Does a slice of the work, and says whether there was any.
     pub fn step(&mut self, analysis: &Analysis, survey: &Survey) -> bool {
-        let (detector, least) = (analysis.detector(), analysis.roots().settings().diverged_similarity);
-        let waiting = self.waiting.get_or_insert_with(|| detector.close_pairs(survey));
-        if waiting.is_empty() {
+        if self.is_ranked {
             return false;
         }
-        let slice = waiting.split_off(waiting.len().saturating_sub(PAIRS_PER_STEP));
-        let text = |file| analysis.text(file);
-        self.found
-            .par_extend(slice.into_par_iter().filter_map(|pair| detector.divergence(pair, least, &text)));
-        if waiting.is_empty() {
-            self.found = detector.rank_divergences(std::mem::take(&mut self.found));
+        let (detector, least) = (analysis.detector(), analysis.roots().settings().diverged_similarity);
+        let ground = Ground { detector, survey, least, texts: &|file| analysis.text(file) };
+        match self
+            .search
+            .step(&ground, FILES_PER_STEP, &|pair: [&Piece; 2], signs| detector.divergence(pair, signs))
+        {
+            Some(found) => self.found.extend(found),
+            None => {
+                (self.found, self.is_ranked) =
+                    (detector.rank_divergences(std::mem::take(&mut self.found)), true)
+            }
         }
         true
     }
@@ -60,15 +62,22 @@ impl Diverged {
         limit: usize,
         indexing: bool,
     ) -> Job {
-        let wanted = self.found.iter().filter(|found| found.methods.iter().any(|id| is_wanted(id.file)));
+        let wanted =
+            self.found.iter().filter(|found| found.methods.iter().any(|piece| is_wanted(piece.file())));
         let total = wanted.clone().count();
         let (listed, described): (Vec<_>, Vec<Value>) =
             wanted.take(limit).filter_map(|found| Some((found, pair(view, found)?))).unzip();
-        let copy = |id: MethodId| (view.index().file(id.file).path.clone(), view.index().method(id).clone());
+        let copy = |piece: &Piece| {
+            (view.index().file(piece.file()).path.clone(), piece.method(view.index()).clone())
+        };
         Job {
             request,
             answer: json!({"version": 1, "indexing": indexing, "total": total, "entries": [], "fragments": [], "diverged": described}),
-            pairs: listed.iter().take(PAIRS_WITH_HISTORY).map(|found| found.methods.map(copy)).collect(),
+            pairs: listed
+                .iter()
+                .take(PAIRS_WITH_HISTORY)
+                .map(|found| found.methods.each_ref().map(copy))
+                .collect(),
             roots: Arc::clone(view.analysis.roots()),
         }
     }
@@ -104,13 +113,12 @@ impl Annotations {
 }
 
 fn pair(view: &View, found: &Divergence) -> Option<Value> {
-    let texts = [view.analysis.text(found.methods[0].file)?, view.analysis.text(found.methods[1].file)?];
+    let texts = [view.analysis.text(found.methods[0].file())?, view.analysis.text(found.methods[1].file())?];
     let sign = &found.signs[0];
     let copy = |side: usize| {
-        let mut copy = json!(Target {
-            selection_range: convert::whole_lines(sign.lines[side]),
-            ..view.method(found.methods[side])
-        });
+        let (piece, selection_range) = (&found.methods[side], convert::whole_lines(sign.lines[side]));
+        let method = piece.method(view.index());
+        let mut copy = json!(Target { side: view.side(piece.file(), method, method.lines), selection_range });
         copy["code"] = code(view.index(), found, sign, side, &texts[side]).into();
         copy
     };

@@ -13,7 +13,7 @@ use super::document::Document;
 use super::verdicts::Verdicts;
 use crate::clones::{Findings, MethodFinding, Place, Twin};
 use crate::index::{FileId, Index, MethodId};
-use crate::java::{LineSpan, Lines};
+use crate::java::{LineSpan, Lines, Method};
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -69,17 +69,18 @@ impl<'a> View<'a> {
     }
 
     pub fn method(&self, id: MethodId) -> Target {
-        Target { side: self.side(id, self.index().method(id).lines), selection_range: self.name_range(id) }
+        let method = self.index().method(id);
+        Target { side: self.side(id.file, method, method.lines), selection_range: self.name_range(id) }
     }
 
     pub fn block(&self, place: &Place) -> Target {
         let first = LineSpan { end: place.lines.start, ..place.lines };
-        Target { side: self.side(place.method, place.lines), selection_range: convert::whole_lines(first) }
+        let side = self.side(place.method.file, self.index().method(place.method), place.lines);
+        Target { side, selection_range: convert::whole_lines(first) }
     }
 
-    fn side(&self, id: MethodId, lines: LineSpan) -> Side {
-        let name = self.index().method(id).signature.to_string();
-        Side { uri: self.uri(id.file), range: convert::whole_lines(lines), name }
+    pub fn side(&self, file: FileId, method: &Method, lines: LineSpan) -> Side {
+        Side { uri: self.uri(file), range: convert::whole_lines(lines), name: method.signature.to_string() }
     }
 
     /// An open file whose findings are current. None if it is left out of the index.

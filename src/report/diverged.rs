@@ -44,35 +44,33 @@ pub fn history_line(histories: &[Option<History>; 2], side: usize) -> Option<Str
 
 /// "A.parse has a check that B.parse lacks". `texts` are those of the two files.
 pub fn title(index: &Index, divergence: &Divergence, texts: [&str; 2]) -> String {
-    let (sign, methods) = (&divergence.signs[0], divergence.methods.map(|id| index.method(id)));
+    let (sign, methods) =
+        (&divergence.signs[0], divergence.methods.each_ref().map(|piece| piece.method(index)));
     let mut names = methods.map(|method| method.signature.qualified_name());
     if names[0] == names[1] {
-        names[1] = if divergence.methods[0].file == divergence.methods[1].file {
+        names[1] = if divergence.methods[0].file() == divergence.methods[1].file() {
             "its overload"
         } else {
             "its namesake"
         };
     }
     let ([a, b], code) = (names, |side| code(index, divergence, sign, side, texts[side]));
-    match sign.kind {
+    match &sign.kind {
         SignKind::Check => format!("{a} has a check that {b} lacks"),
         SignKind::Safeguard => format!("{a} has a safeguard that {b} lacks"),
         SignKind::Call => format!("{a} makes a call that {b} does not"),
         SignKind::Boundary => format!("{a} has `{}` where {b} has `{}`", code(0), code(1)),
-        SignKind::MissedRename { renamed } => {
-            let new = &texts[1][Excerpt::of(methods[1], texts[1]).lexemes()[renamed].bytes()];
-            format!(
-                "`{}` became `{new}` in {}, but for one place",
-                code(1),
-                methods[1].signature.qualified_name()
-            )
+        SignKind::MissedRename { old, new } => {
+            let lines = if divergence.is_within_one(index) { "repeated lines of " } else { "" };
+            let (name, line) = (methods[1].signature.qualified_name(), sign.lines[1].start);
+            format!("`{old}` became `{new}` in {lines}{name}, but not on line {line}")
         }
     }
 }
 
 /// The start of one side of a sign, on one line.
 pub fn code(index: &Index, divergence: &Divergence, sign: &Sign, side: usize, text: &str) -> String {
-    let lexemes = Excerpt::of(index.method(divergence.methods[side]), text).lexemes();
+    let lexemes = Excerpt::of(divergence.methods[side].method(index), text).lexemes();
     let ([first, .., last] | [first @ last]) = &lexemes[sign.tokens[side].clone()] else {
         return String::new();
     };
@@ -82,7 +80,7 @@ pub fn code(index: &Index, divergence: &Divergence, sign: &Sign, side: usize, te
 }
 
 fn texts(report: &Report, divergence: &Divergence) -> Option<[String; 2]> {
-    Some([report.text(divergence.methods[0].file)?, report.text(divergence.methods[1].file)?])
+    Some([report.text(divergence.methods[0].file())?, report.text(divergence.methods[1].file())?])
 }
 
 pub fn write_text(out: &mut dyn Write, report: &Report, all: &[Listed], top: usize) -> Result<()> {
@@ -90,12 +88,11 @@ pub fn write_text(out: &mut dyn Write, report: &Report, all: &[Listed], top: usi
         let divergence = &listed.divergence;
         let Some(texts) = texts(report, divergence) else { continue };
         let title = title(report.index, divergence, texts.each_ref().map(String::as_str));
-        writeln!(
-            out,
-            "{TITLE}{rank:>2}. {}{TITLE:#}, {}% similar",
-            printable(&title),
-            divergence.similarity.percent()
-        )?;
+        write!(out, "{TITLE}{rank:>2}. {}{TITLE:#}", printable(&title))?;
+        if !divergence.is_within_one(report.index) {
+            write!(out, ", {}% similar", divergence.similarity.percent())?;
+        }
+        writeln!(out)?;
         for (side, text) in texts.iter().enumerate() {
             write_copy(out, report, listed, side, &Lines::new(text))?;
         }
@@ -123,7 +120,7 @@ fn write_copy(
 ) -> Result<()> {
     let Divergence { methods, signs, .. } = &listed.divergence;
     let (path, name) =
-        (report.path(methods[side].file), report.index.method(methods[side]).signature.as_str());
+        (report.path(methods[side].file()), methods[side].method(report.index).signature.as_str());
     writeln!(
         out,
         "    {PLACE}{}:{}{PLACE:#}  {}",
@@ -133,6 +130,8 @@ fn write_copy(
     )?;
     let own = signs.iter().filter(|sign| !sign.tokens[side].is_empty()).map(|sign| sign.lines[side]);
     let mut numbers: Vec<u32> = own.flat_map(|span| (span.start..=span.end).take(MAX_LINES)).collect();
+    let evidence = signs[0].evidence[side].filter(|line| !numbers.contains(line));
+    numbers.extend(evidence);
     numbers.sort_unstable();
     numbers.dedup();
     let indent = |number: u32| lines.text(number).bytes().take_while(|byte| b" \t".contains(byte)).count();
@@ -140,7 +139,10 @@ fn write_copy(
     let margin = numbers.iter().map(|&number| indent(number)).min().unwrap_or(0);
     for number in numbers {
         let code: String = lines.text(number)[margin..].replace('\t', "    ").chars().take(160).collect();
-        writeln!(out, "    {FAINT}{number:>6} |{FAINT:#} {}", printable(&code))?;
+        match evidence == Some(number) {
+            true => writeln!(out, "    {FAINT}{number:>6} : {}{FAINT:#}", printable(&code))?,
+            false => writeln!(out, "    {FAINT}{number:>6} |{FAINT:#} {}", printable(&code))?,
+        }
     }
     if let Some(line) = history_line(&listed.histories, side) {
         writeln!(out, "      {FAINT}{line}{FAINT:#}")?;
@@ -153,13 +155,14 @@ pub fn write_json(out: &mut dyn Write, report: &Report, all: &[Listed]) -> Resul
         let divergence = &listed.divergence;
         let texts = texts(report, divergence)?;
         let copy = |side: usize| {
-            let (id, method) = (divergence.methods[side], report.index.method(divergence.methods[side]));
+            let (file, method) =
+                (divergence.methods[side].file(), divergence.methods[side].method(report.index));
             let last_change = match &listed.histories[side] {
                 Some(History::Committed(change)) => json!(change),
                 Some(History::Uncommitted) => json!({"commit": null}),
                 None => Value::Null,
             };
-            json!({"path": report.path(id.file), "name": method.signature.as_str(), "start_line": method.lines.start,
+            json!({"path": report.path(file), "name": method.signature.as_str(), "start_line": method.lines.start,
                    "end_line": method.lines.end, "last_change": last_change})
         };
         let sign = |sign: &Sign| {

@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::editor::Editor;
-use crate::java::{FETCH, TOTAL, UNQUOTE};
+use crate::java::{FETCH, TOTAL, UNQUOTE, sharing_a_block};
 use crate::{BINARY, Workspace};
 
 const GUARD: &str = "if (orders == null) {\n            return 0;\n        }\n        ";
@@ -14,7 +14,7 @@ fn checked() -> String {
     TOTAL.replace("long sum", &format!("{GUARD}long sum"))
 }
 
-fn titles(a: &str, b: &str) -> Vec<String> {
+pub fn titles(a: &str, b: &str) -> Vec<String> {
     let workspace = Workspace::new();
     workspace.write_class("A.java", a);
     workspace.write_class("B.java", b);
@@ -42,7 +42,7 @@ fn each_kind_of_divergence_is_named() {
     let flushing = FETCH.replace("pool.release", "connection.flush();\npool.release");
     assert_eq!(titles(&flushing, FETCH), ["A.fetch has a safeguard that B.fetch lacks"]);
     let missed = TOTAL.replace("sum", "net").replace("id(), net", "id(), sum");
-    assert_eq!(titles(TOTAL, &missed), ["`sum` became `net` in B.total, but for one place"]);
+    assert_eq!(titles(TOTAL, &missed), ["`sum` became `net` in B.total, but not on line 10"]);
 }
 
 #[test]
@@ -107,24 +107,11 @@ fn names_and_comments_tell_a_fix_from_a_design() {
 }
 
 #[test]
-fn a_missed_rename_is_a_name_of_the_same_sort_as_its_replacement() {
-    let height = "int fitHeight(List<Label> labels, Insets insets) {
-        int most = insets.top() + border;
-        for (Label label : labels) {
-            if (label.isVisible() && label.measure(font) + insets.top() > most) {
-                most = label.measure(font) + insets.top();
-            }
-        }
-        return Math.min(most, screen.limit());
-    }";
-    let width = height.replace("Height", "Width").replacen("top", "left", 2);
-    assert_eq!(titles(height, &width), ["`top` became `left` in B.fitWidth, but for one place"]);
-    // A field that shares the name of a variable.
-    let total = TOTAL.replace("id(), sum", "id(), this.sum");
-    assert_eq!(titles(&total, &total.replace("sum", "net").replace("this.net", "this.sum")), [""; 0]);
-    // A supertype that is still right in one place.
-    let fetch = FETCH.replace("pool.release(", "Connection spare = null; Connection.idle(");
-    assert_eq!(titles(&fetch, &fetch.replacen("Connection", "TlsConnection", 2)), [""; 0]);
+fn a_block_that_unlike_methods_share_is_compared() {
+    let [long, short] = sharing_a_block();
+    let guarded = short.replace("canvas.setBack", "if (canvas == null) return;\ncanvas.setBack");
+    assert_eq!(titles(&long, &short), [""; 0]);
+    assert_eq!(titles(&long, &guarded), ["B.banner has a check that A.report lacks"]);
 }
 
 #[test]
@@ -199,7 +186,7 @@ fn the_report_shows_the_lines_and_which_copy_changed_last() {
     workspace.commit("Allow no orders");
     let id = |revision| workspace.run("git", &["rev-parse", revision])[..10].to_owned();
     assert_eq!(
-        lines()[1..8],
+        lines()[1..9],
         [
             "B.java:3  B.total(List, int)",
             "3 | if (orders == null) {",
@@ -207,6 +194,7 @@ fn the_report_shows_the_lines_and_which_copy_changed_last() {
             "5 | }",
             &format!("the later change: {} Allow no orders", id("HEAD")),
             "A.java:3  A.total(List, int)",
+            "4 : for (Order order : orders) {",
             &format!("last change: {} Add twins", id("HEAD~")),
         ]
     );

@@ -10,6 +10,7 @@ mod editor;
 mod features;
 mod history;
 mod java;
+mod leftovers;
 mod oracle;
 mod same_job;
 mod settings;

@@ -6,18 +6,19 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use super::SignKind;
 use super::conditions::{Effect, Test, effect};
 use super::sibling::{Origin, Sibling};
+use super::signs::{Contrast, Lack};
 use super::values::{is_checked_by_call, is_validation, same_sources};
-use super::{Contrast, Hint, SignKind};
 use crate::java::Kind::{self, *};
 use crate::java::Token;
 
 /// How many tokens after a check are taken for the code that it protects.
 const REACH: usize = 30;
 
-pub fn find(contrast: &Contrast) -> Vec<Hint> {
-    let hint = |test: &Test| {
+pub fn find(contrast: &Contrast) -> Vec<Lack> {
+    let lack = |test: &Test| {
         let own = contrast.own;
         if own.shared(test.tokens.clone()) == 1.0 && own.shared(test.condition.clone()) == 1.0 {
             return None;
@@ -42,9 +43,9 @@ pub fn find(contrast: &Contrast) -> Vec<Hint> {
         };
         let is_case = is_new && test.branch.is_some() && own.kind(head - 1) == Else;
         let weight = weight * if is_case && effect != Effect::Throws { 0.6 } else { 1.0 };
-        Some(Hint::lacked(SignKind::Check, tokens, weight * protected_share(own, test, effect)))
+        Some(Lack::of(SignKind::Check, tokens, weight * protected_share(own, test, effect)))
     };
-    contrast.tests[0].iter().filter_map(hint).collect()
+    contrast.tests[0].iter().filter_map(lack).collect()
 }
 
 /// Whether the other copy has as long a condition in the same place, which then only says something else.
@@ -83,13 +84,9 @@ fn null_weight(
     };
     let uses: Vec<Range<usize>> = other.places_of(&theirs).collect();
     let here = own.opposite(&test.tokens, other).start;
-    let is_dereferenced = |place: &Range<usize>| {
-        matches!(other.kind(place.end), Dot | OpenBracket)
-            || [other.kind(place.start - 1), other.kind(place.end)] == [Colon, CloseParen]
-    };
     let later = || uses.iter().filter(|place| place.start >= here);
     let exposure = match () {
-        () if later().any(is_dereferenced) => 1.0,
+        () if later().any(|place| other.is_dereferenced(place)) => 1.0,
         () if later().next().is_some() => 0.5,
         () => return None,
     };

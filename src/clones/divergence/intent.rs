@@ -1,14 +1,12 @@
 //! What two methods' names and comments say of a difference: that it is meant, or that it is a fix.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::SignKind;
 use super::sibling::{Sibling, has_word};
-use super::slips::swapped_words;
-use super::{Contrast, Hint, SignKind};
+use super::signs::{Contrast, Lack};
 use crate::java::{CodeKind, Kind, words};
-
-/// About the most that names and comments together raise a weight by.
-pub const MAX_FACTOR: f32 = 1.5;
 
 /// A name with one of these words, beside one without, promises more or less care.
 const MANNERS: &str = "checked unchecked check no non not strict lenient safe safely unsafe quiet quietly silent \
@@ -20,26 +18,11 @@ const SHORTCUTS: &str = "optimization optimisation optimize optimise shortcut fa
 const EXCUSES: &str = "need needed needn unnecessary already never cannot caller callers assume assumes assumed \
                        guaranteed intentionally deliberately purpose ok allowed allow checked handled thrown";
 
-/// By how much a hint's weight is to be multiplied. `place` is where the other copy lacks the code.
-pub fn factor(contrast: &Contrast, hint: &Hint, place: &Range<usize>) -> f32 {
-    match hint.kind {
-        SignKind::MissedRename { .. } => 1.0,
-        _ => names(contrast, hint) * comments(contrast, hint, place),
-    }
-}
-
-fn names(contrast: &Contrast, hint: &Hint) -> f32 {
+/// Below 1 if the names of the methods and their classes make it likelier that the difference is meant.
+pub fn names(contrast: &Contrast, lack: &Lack) -> f32 {
     let Contrast { own, other, .. } = *contrast;
     let [a, b] = [own, other].map(|copy| &copy.method.signature);
     let [only_own, only_other] = swapped_words(a.qualified_name(), b.qualified_name());
-    let stem = |word: &str| word.to_lowercase().trim_end_matches('s').chars().take(4).collect::<String>();
-    // `PayloadQuery.run` asks `hasPayloads()`, and the plain query has no call to.
-    let said = hint.tokens.clone().take_while(|&at| own.kind(at) != Kind::Throw).take(40);
-    let is_announced =
-        said.filter(|&at| own.kind(at).is_name() && !other.tokens.contains(&own.translated(at))).any(|at| {
-            words(own.spelling(at))
-                .any(|word| word.len() > 2 && only_own.iter().any(|own| stem(own) == stem(word)))
-        });
     let has_manner = only_own.iter().chain(&only_other).any(|word| has_word(word, MANNERS));
     let kinship = match () {
         // One class in two packages is a copy, and no sibling.
@@ -48,27 +31,34 @@ fn names(contrast: &Contrast, hint: &Hint) -> f32 {
         () if a.name() == b.name() => 1.0,
         () if own.method.code.kind == CodeKind::Constructor => 0.85,
         // Whatever two methods are for, the same use of the same null fails in both.
-        () if hint.kind == SignKind::Check
-            && own.has(&(hint.tokens.start..hint.tokens.end.min(hint.tokens.start + 12)), &[Kind::Null]) =>
+        () if lack.kind == SignKind::Check
+            && own.has(&(lack.tokens.start..lack.tokens.end.min(lack.tokens.start + 12)), &[Kind::Null]) =>
         {
             0.85
         }
         () if words(a.name()).next() == words(b.name()).next() => 0.78,
         () => 0.55,
     };
-    kinship * if is_announced { 0.5 } else { 1.0 } * if has_manner { 0.7 } else { 1.0 }
+    kinship * if has_manner { 0.7 } else { 1.0 }
 }
 
-fn comments(contrast: &Contrast, hint: &Hint, place: &Range<usize>) -> f32 {
+/// Whether some tokens say a word that only one of the two signatures has: `own`'s for a `side` of 0.
+/// `PayloadQuery.run` asks `hasPayloads()`, and the plain query has no call to.
+pub fn is_announced(own: &Sibling, other: &Sibling, tokens: &[usize], side: usize) -> bool {
+    let only = &swapped_words(own.method.signature.as_str(), other.method.signature.as_str())[side];
+    let stem = |word: &str| word.to_lowercase().chars().take(4).collect::<String>();
+    let stems: Vec<String> = only.iter().map(|word| stem(word)).collect();
+    tokens.iter().flat_map(|&at| words(own.spelling(at))).any(|word| stems.contains(&stem(word)))
+}
+
+/// Above 1 if comments tell of a fix, and below if they give a reason. `place` is where the code is lacked.
+pub fn comments(contrast: &Contrast, lack: &Lack, place: &Range<usize>) -> f32 {
     let Contrast { own, other, .. } = *contrast;
-    let is_only_in = |comment: &&str, lacking: &Sibling| {
-        lacking.comments(&lacking.inside()).all(|theirs| theirs != *comment)
-    };
-    let added: Vec<&str> = own.comments(&hint.tokens).filter(|comment| is_only_in(comment, other)).collect();
-    let mut theirs = other.comments(place).filter(|comment| is_only_in(comment, own));
+    let added: Vec<&str> = own.comments(&lack.tokens).filter(|comment| !other.has_comment(comment)).collect();
+    let mut theirs = other.comments(place).filter(|comment| !own.has_comment(comment));
     // Comments are copied with the code, and seldom written twice.
     let is_pasted =
-        own.comments(&own.inside()).any(|comment| comment.len() > 20 && !is_only_in(&comment, other));
+        own.comments(&own.inside()).any(|comment| comment.len() > 20 && other.has_comment(comment));
     let reason = match () {
         () if theirs.any(|comment| has_word(comment, EXCUSES)) => 0.4,
         () if added.iter().any(|comment| has_word(comment, FIXES) || names_a_ticket(comment)) => 1.4,
@@ -87,4 +77,10 @@ fn names_a_ticket(comment: &str) -> bool {
         [_, _, b'#', digits @ ..] => digits.iter().all(u8::is_ascii_digit),
         _ => false,
     })
+}
+
+/// The words that only the first name has, and those that only the second has.
+pub fn swapped_words(a: &str, b: &str) -> [BTreeSet<String>; 2] {
+    let [a, b] = [a, b].map(|name| words(name).map(str::to_lowercase).collect::<BTreeSet<_>>());
+    [&a - &b, &b - &a]
 }

@@ -1,10 +1,11 @@
 //! Which methods are compared for divergence: [`Detector::close_pairs`].
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::clones::{Detector, Survey, Twin};
-use crate::index::{MethodId, may_be_clones};
+use super::{Piece, sharers};
+use crate::clones::{Detector, Survey};
+use crate::index::{FileId, MethodId, may_be_clones};
 use crate::java::Code;
 use crate::similarity::CloneKind;
 
@@ -12,23 +13,60 @@ use crate::similarity::CloneKind;
 const NAMESAKES: usize = 6;
 /// Further twins of a method mostly repeat what its closest show.
 const TWINS: usize = 4;
+/// An exact copy in another class, or under another name, may have kept a word that it should not.
+const EXACT_TWINS: usize = 2;
 
 impl Detector {
-    /// The pairs that may have diverged, once for all exact copies of the two: twins, and methods of one
-    /// name. Those are meant to agree even where they have drifted too far to be clones.
-    pub fn close_pairs(&self, survey: &Survey) -> Vec<[MethodId; 2]> {
+    /// The pairs that may have diverged, by the file of the first: twins, methods of one name, and
+    /// pieces that share a block.
+    pub(super) fn close_pairs(&self, survey: &Survey, small: Vec<Piece>) -> Vec<[Piece; 2]> {
         let twins = survey.methods.iter().flat_map(|method| {
-            let differs = |twin: &&Twin| twin.score.kind != CloneKind::Exact;
-            method.twins.iter().filter(differs).take(TWINS).map(|twin| [method.id, twin.id])
+            let some = |is_exact: bool| {
+                method.twins.iter().filter(move |twin| (twin.score.kind == CloneKind::Exact) == is_exact)
+            };
+            some(false).take(TWINS).chain(some(true).take(EXACT_TWINS)).map(|twin| [method.id, twin.id])
         });
-        let mut seen = FxHashSet::default();
-        let is_wanted = |pair: &[MethodId; 2]| {
-            let [a, b] = pair.map(|id| self.index.entry(id));
+        let (mut seen, mut seen_exact) = (FxHashSet::default(), FxHashSet::default());
+        let is_wanted = |pair: &[Piece; 2]| {
+            let [a, b] = pair.each_ref().map(|piece| piece.method(&self.index).code.hash);
+            let [from, to] = pair.each_ref().map(|piece| piece.place(&self.index));
             // A test's stand-in leaves things out on purpose.
-            a.role.test == b.role.test
-                && seen.insert([a.code.hash.min(b.code.hash), a.code.hash.max(b.code.hash)])
+            self.index.file(from.0).test == self.index.file(to.0).test
+                && match a == b {
+                    true => !seen_exact.contains(&[to, from]) && seen_exact.insert([from, to]),
+                    false => seen.insert([a.min(b), a.max(b)]),
+                }
         };
-        twins.chain(self.namesakes()).filter(is_wanted).collect()
+        let (namesakes, sharers) = rayon::join(|| self.namesakes(), || self.sharers(small));
+        let indexed = twins.chain(namesakes).map(|pair| pair.map(Piece::Indexed));
+        let mut pairs: Vec<_> = indexed.chain(sharers).filter(is_wanted).collect();
+        let ranks: FxHashMap<FileId, usize> = self.index.files().into_iter().zip(0..).collect();
+        pairs.sort_by_cached_key(|pair| ranks[&pair[0].file()]);
+        pairs
+    }
+
+    /// Whether users are told of a method's clones.
+    pub(super) fn is_shown(&self, id: MethodId) -> bool {
+        let role = self.index.entry(id).role;
+        self.policy.hides(role, role).is_none()
+    }
+
+    fn sharers(&self, small: Vec<Piece>) -> Vec<[Piece; 2]> {
+        let mut seen = FxHashSet::default();
+        let indexed = self.index.files().into_iter().flat_map(|file| self.index.methods_of(file));
+        let distinct =
+            indexed.filter(|&id| self.is_shown(id) && seen.insert(self.index.method(id).code.hash));
+        let pieces: Vec<Piece> = distinct.map(Piece::Indexed).chain(small).collect();
+        let codes: Vec<&Code> = pieces.iter().map(|piece| &*piece.method(&self.index).code).collect();
+        let is_wanted = |pair: &[Piece; 2]| match pair {
+            [Piece::Indexed(a), Piece::Indexed(b)] => self.are_apart(*a, *b) && self.hides(*a, *b).is_none(),
+            [a, b] => a.file() != b.file() || !a.method(&self.index).overlaps(b.method(&self.index)),
+        };
+        sharers::pairs(&codes)
+            .into_iter()
+            .map(|pair| pair.map(|at| pieces[at].clone()))
+            .filter(is_wanted)
+            .collect()
     }
 
     fn namesakes(&self) -> Vec<[MethodId; 2]> {

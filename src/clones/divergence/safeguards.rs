@@ -2,21 +2,22 @@
 
 use std::ops::Range;
 
+use super::SignKind;
 use super::conditions::Test;
 use super::sibling::{Origin, Sibling, is_punctuation};
+use super::signs::{Contrast, Lack};
 use super::values::{is_checked_by_call, is_validation, same_sources};
-use super::{Contrast, Hint, SignKind};
 use crate::java::Kind::*;
 use crate::java::Token;
 
 const CLEANUP: &str = "close release unlock flush dispose interrupt shutdown cancel destroy free";
 const RESETTING: &str = "clear reset invalidate remove restore fire notify";
-const LOGGING: &str = "log logger debug trace info warn warning error fine finer finest severe println print \
+pub const LOGGING: &str = "log logger debug trace info warn warning error fine finer finest severe println print \
                        printf entering exiting";
 
-pub fn find(contrast: &Contrast) -> Vec<Hint> {
+pub fn find(contrast: &Contrast) -> Vec<Lack> {
     let own = contrast.own;
-    let hint = |at: usize| match own.kind(at) {
+    let lack = |at: usize| match own.kind(at) {
         _ if own.partner(at).is_some() && own.kind(at) != Try => None,
         Synchronized if own.kind(at + 1) == OpenParen => lock(contrast, at),
         Finally => finally(contrast, at),
@@ -26,14 +27,14 @@ pub fn find(contrast: &Contrast) -> Vec<Hint> {
         Name => locale(contrast, at),
         _ => None,
     };
-    own.inside().filter_map(hint).collect()
+    own.inside().filter_map(lack).collect()
 }
 
 fn says_anywhere(copy: &Sibling, range: Range<usize>, wanted: &str) -> bool {
     range.into_iter().any(|at| copy.kind(at) == Call && copy.says(at, wanted))
 }
 
-fn lock(contrast: &Contrast, at: usize) -> Option<Hint> {
+fn lock(contrast: &Contrast, at: usize) -> Option<Lack> {
     let Contrast { own, other, .. } = *contrast;
     let head = at..own.mate(at + 1) + 1;
     let locked = own.shared(own.statement(head.end));
@@ -51,14 +52,10 @@ fn lock(contrast: &Contrast, at: usize) -> Option<Hint> {
     } else {
         0.2
     };
-    Some(Hint::lacked(
-        SignKind::Safeguard,
-        head.clone(),
-        habit * locked * same_sources(contrast, head, false)?,
-    ))
+    Some(Lack::of(SignKind::Safeguard, head.clone(), habit * locked * same_sources(contrast, head, false)?))
 }
 
-fn finally(contrast: &Contrast, at: usize) -> Option<Hint> {
+fn finally(contrast: &Contrast, at: usize) -> Option<Lack> {
     let Contrast { own, other, .. } = *contrast;
     let block = own.statement(at + 1);
     let count = |copy: &Sibling| copy.tokens.iter().filter(|token| token.kind == Finally).count();
@@ -81,10 +78,10 @@ fn finally(contrast: &Contrast, at: usize) -> Option<Hint> {
     let sources = same_sources(contrast, block.clone(), false)?;
     let protected = own.shared(own.mate(at - 1).min(at)..at);
     let weight = weight * (0.4 + 0.6 * protected) * if is_unprotected { sources.max(0.7) } else { sources };
-    Some(Hint::lacked(SignKind::Safeguard, at..block.end, weight))
+    Some(Lack::of(SignKind::Safeguard, at..block.end, weight))
 }
 
-fn catch(contrast: &Contrast, at: usize) -> Option<Hint> {
+fn catch(contrast: &Contrast, at: usize) -> Option<Lack> {
     let Contrast { own, other, .. } = *contrast;
     let count = |copy: &Sibling| copy.tokens.iter().filter(|token| token.kind == Catch).count();
     let (class, block) = (own.mate(at + 1).checked_sub(2)?, own.statement(own.mate(at + 1) + 1));
@@ -102,11 +99,11 @@ fn catch(contrast: &Contrast, at: usize) -> Option<Hint> {
     let is_same = (start..own.mate(start)).all(|at| own.kind(at) != Call || own.partner(at).is_some());
     let is_unchecked =
         || own.says(class, "runtime throwable error illegal format cast bounds pointer security arithmetic");
-    is_same.then(|| Hint::lacked(SignKind::Safeguard, at..block.end, if is_unchecked() { 0.6 } else { 0.3 }))
+    is_same.then(|| Lack::of(SignKind::Safeguard, at..block.end, if is_unchecked() { 0.6 } else { 0.3 }))
 }
 
 /// `try (…)` around what the other copy opens too, and closes by hand or never.
-fn resource(contrast: &Contrast, at: usize) -> Option<Hint> {
+fn resource(contrast: &Contrast, at: usize) -> Option<Lack> {
     let Contrast { own, other, .. } = *contrast;
     let head = at..own.mate(at + 1) + 1;
     let is_protected =
@@ -117,11 +114,11 @@ fn resource(contrast: &Contrast, at: usize) -> Option<Hint> {
     // What is kept in a field is closed elsewhere.
     let is_local = matches!(other.origin(own.translated(name)), Origin::Local(_));
     (opens_the_same && !other.tokens.windows(2).any(is_protected))
-        .then(|| Hint::lacked(SignKind::Safeguard, head, if is_local { 0.85 } else { 0.4 }))
+        .then(|| Lack::of(SignKind::Safeguard, head, if is_local { 0.85 } else { 0.4 }))
 }
 
 /// A statement that is one call, which the other copy makes nowhere.
-fn call(contrast: &Contrast, at: usize) -> Option<Hint> {
+fn call(contrast: &Contrast, at: usize) -> Option<Lack> {
     let Contrast { own, other, .. } = *contrast;
     let end = own.mate(at + 1) + 1;
     let start = (own.body..at).rev().find(|&at| !matches!(own.kind(at), Name | Dot | This | Super))? + 1;
@@ -181,7 +178,7 @@ fn call(contrast: &Contrast, at: usize) -> Option<Hint> {
     };
     let is_in_own_branch =
         own.kind(start - 1) == OpenBrace && start - 1 > own.body && own.partner(start - 1).is_none();
-    Some(Hint::lacked(
+    Some(Lack::of(
         kind,
         statement,
         weight * sources * company * doubt * if is_in_own_branch { 0.5 } else { 1.0 },
@@ -203,10 +200,9 @@ fn is_checked_otherwise(contrast: &Contrast, arguments: Range<usize>) -> bool {
 }
 
 /// A call that copies, escapes or checks a value, in a statement that is otherwise the same.
-fn wrapping(contrast: &Contrast, at: usize) -> Option<Hint> {
+fn wrapping(contrast: &Contrast, at: usize) -> Option<Lack> {
     let Contrast { own, other, .. } = *contrast;
-    let start = (own.body..at).rev().find(|&at| own.kind(at).ends_statement())? + 1;
-    let end = (at..own.tokens.len()).find(|&at| own.kind(at).ends_statement())?;
+    let Range { start, end } = own.statement_around(at);
     let added = (start..end).filter(|&at| own.partner(at).is_none() && !is_punctuation(own.kind(at))).count();
     let is_lone = added <= 2
         && own.shared(start..end) >= 0.5
@@ -214,11 +210,11 @@ fn wrapping(contrast: &Contrast, at: usize) -> Option<Hint> {
     (is_lone
         && !other.tokens.contains(&own.tokens[at])
         && own.says(at, "clone unmodifiable escape quote trim require sanitize normalize"))
-    .then(|| Hint::lacked(SignKind::Safeguard, at..own.mate(at + 1) + 1, 0.55))
+    .then(|| Lack::of(SignKind::Safeguard, at..own.mate(at + 1) + 1, 0.55))
 }
 
 /// A locale or a character set that the other copy leaves to the platform.
-fn locale(contrast: &Contrast, at: usize) -> Option<Hint> {
+fn locale(contrast: &Contrast, at: usize) -> Option<Lack> {
     let Contrast { own, other, .. } = *contrast;
     let end = if own.kind(at + 1) == Dot { at + 3 } else { at + 1 };
     let is_argument =
@@ -236,5 +232,5 @@ fn locale(contrast: &Contrast, at: usize) -> Option<Hint> {
         && own.is_capitalised(at)
         && own.says(at, "locale charsets utf ascii")
         && takes_one())
-    .then(|| Hint::lacked(SignKind::Safeguard, call..own.mate(call + 1) + 1, 0.95))
+    .then(|| Lack::of(SignKind::Safeguard, call..own.mate(call + 1) + 1, 0.95))
 }

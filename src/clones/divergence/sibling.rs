@@ -1,23 +1,27 @@
 //! One of two close methods, read beside the other: what they share, and what its tokens say.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::Texts;
+use super::Piece;
 use crate::clones::Mark;
 use crate::clones::correspondence::{Correspondence, body_start};
 use crate::clones::drift::is_declared_at;
-use crate::index::{FileId, Index, MethodId};
+use crate::index::{FileId, Index};
 use crate::java::{JavaFile, Kind, Lexed, Method, Token, TokenType, lex, words};
+
+/// All of nearly every file. Searching a huge one for each of its methods would take the square of its size.
+const NEARBY_BYTES: usize = 100_000;
 
 /// Tokens are named by their index in the declaration.
 pub struct Sibling<'a> {
     pub method: &'a Method,
     pub file: &'a JavaFile,
     pub file_id: FileId,
+    pub path: &'a Path,
     pub tokens: &'a [Token],
     /// The body's first brace.
     pub body: usize,
@@ -27,9 +31,10 @@ pub struct Sibling<'a> {
     partners: Vec<Option<usize>>,
     /// The other copy's name for each variable that it renames.
     names: FxHashMap<Token, Token>,
-    texts: Texts<'a>,
-    /// Tokens keep only a hash of their spelling, and most pairs are settled without it.
-    source: OnceCell<Option<(Cow<'a, str>, Lexed)>>,
+    /// All of the file's.
+    text: &'a str,
+    /// Of the declaration. Tokens keep only a hash of their spelling.
+    lexed: OnceCell<Lexed>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,36 +47,44 @@ pub enum Origin {
 }
 
 impl<'a> Sibling<'a> {
+    /// With no other copy.
+    pub fn alone(index: &'a Index, piece: &'a Piece, text: &'a str) -> Self {
+        let (method, file) = (piece.method(index), index.file(piece.file()));
+        let tokens = method.code.tokens();
+        Sibling {
+            method,
+            file: &file.java,
+            file_id: piece.file(),
+            path: &file.path,
+            tokens,
+            body: body_start(&method.code),
+            mates: mates(tokens),
+            partners: vec![None; tokens.len()],
+            names: FxHashMap::default(),
+            text,
+            lexed: OnceCell::new(),
+        }
+    }
+
     pub fn both(
         index: &'a Index,
-        pair: [MethodId; 2],
+        pair: [&'a Piece; 2],
         steps: &Correspondence,
-        texts: Texts<'a>,
+        texts: [&'a str; 2],
     ) -> [Self; 2] {
         [0, 1].map(|side| {
-            let method = index.method(pair[side]);
-            let (tokens, others) = (method.code.tokens(), index.method(pair[1 - side]).code.tokens());
-            let mut partners = vec![None; tokens.len()];
+            let mut copy = Sibling::alone(index, pair[side], texts[side]);
+            let (tokens, others) = (copy.tokens, pair[1 - side].method(index).code.tokens());
             for (pair, &mark) in steps.pairs.iter().zip(&steps.marks) {
-                partners[pair[side]] = (mark != Mark::Changed).then_some(pair[1 - side]);
+                copy.partners[pair[side]] = (mark != Mark::Changed).then_some(pair[1 - side]);
             }
             let renames = steps.renames.iter().map(|pair| (tokens[pair[side]], others[pair[1 - side]]));
             // Where both copies have a name, a few meetings with another name are chance.
             let is_firm = |&(own, _): &(Token, Token)| {
                 !others.contains(&own) || tokens.iter().filter(|&&token| token == own).count() > 3
             };
-            Sibling {
-                method,
-                file: &index.file(pair[side].file).java,
-                file_id: pair[side].file,
-                tokens,
-                body: body_start(&method.code),
-                mates: mates(tokens),
-                partners,
-                names: renames.filter(is_firm).collect(),
-                texts,
-                source: OnceCell::new(),
-            }
+            copy.names = renames.filter(is_firm).collect();
+            copy
         })
     }
 
@@ -102,6 +115,19 @@ impl<'a> Sibling<'a> {
         let is_end = |&at: &usize| self.kind(at).ends_statement();
         let last = self.outermost(start..self.tokens.len()).find(is_end);
         start..last.map_or(start, |last| self.mate(last).max(last) + 1)
+    }
+
+    /// The simple statement, or the head of a block, that a token is in, without its end.
+    pub fn statement_around(&self, at: usize) -> Range<usize> {
+        let is_end = |&at: &usize| self.kind(at).ends_statement();
+        let start = (self.body..at).rev().find(is_end).unwrap_or(self.body) + 1;
+        start..(at..self.tokens.len()).find(is_end).unwrap_or(self.tokens.len())
+    }
+
+    /// Whether a value is used in a way that fails if it is null.
+    pub fn is_dereferenced(&self, value: &Range<usize>) -> bool {
+        matches!(self.kind(value.end), Kind::Dot | Kind::OpenBracket)
+            || [self.kind(value.start - 1), self.kind(value.end)] == [Kind::Colon, Kind::CloseParen]
     }
 
     pub fn partner(&self, at: usize) -> Option<usize> {
@@ -164,19 +190,15 @@ impl<'a> Sibling<'a> {
         self.file_id == other.file_id && self.method.signature.owner() == other.method.signature.owner()
     }
 
-    /// The declaration's text and its lexemes. None if the file has changed since it was indexed.
-    fn source(&self) -> Option<(&str, &Lexed)> {
-        let bytes = self.method.bytes.start as usize..self.method.bytes.end as usize;
-        let read = || {
-            let text = (self.texts)(self.file_id)?;
-            let lexed = lex(&text[bytes.clone()]);
-            Some((text, lexed))
-        };
-        self.source.get_or_init(read).as_ref().map(|(text, lexed)| (&text[bytes.clone()], lexed))
+    /// The declaration's text and its lexemes.
+    fn source(&self) -> (&'a str, &Lexed) {
+        let text = &self.text[self.method.bytes.start as usize..self.method.bytes.end as usize];
+        (text, self.lexed.get_or_init(|| lex(text)))
     }
 
-    pub fn spelling(&self, at: usize) -> &str {
-        self.source().and_then(|(text, lexed)| text.get(lexed.lexemes.get(at)?.bytes())).unwrap_or_default()
+    pub fn spelling(&self, at: usize) -> &'a str {
+        let (text, lexed) = self.source();
+        lexed.lexemes.get(at).map_or("", |lexeme| &text[lexeme.bytes()])
     }
 
     /// Whether a name is a type's or a constant's, by Java's custom.
@@ -189,10 +211,18 @@ impl<'a> Sibling<'a> {
         has_word(self.spelling(at), wanted)
     }
 
-    /// Whether the method's file has a name anywhere.
+    /// The file's text, as far as [`NEARBY_BYTES`] from the method.
+    pub fn nearby(&self) -> &'a str {
+        let Range { start, end } = self.method.bytes;
+        let edges = [(start as usize).saturating_sub(NEARBY_BYTES), end as usize + NEARBY_BYTES];
+        let [start, end] = edges.map(|at| self.text.floor_char_boundary(at));
+        &self.text[start..end]
+    }
+
+    /// Whether the method's file has a name.
     pub fn file_mentions(&self, name: &str) -> bool {
         let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-        let Some(Some((text, _))) = self.source().and(self.source.get()) else { return false };
+        let text = self.nearby();
         memchr::memmem::find_iter(text.as_bytes(), name).any(|at| {
             !name.is_empty()
                 && !text[..at].ends_with(is_letter)
@@ -200,15 +230,17 @@ impl<'a> Sibling<'a> {
         })
     }
 
+    pub fn has_comment(&self, comment: &str) -> bool {
+        self.comments(&self.inside()).any(|own| own == comment)
+    }
+
     /// The comments inside a range of tokens, and on either side of it.
     pub fn comments(&self, range: &Range<usize>) -> impl Iterator<Item = &str> {
-        let range = range.clone();
-        self.source().into_iter().flat_map(move |(text, lexed)| {
-            let start = lexed.lexemes.get(range.start.wrapping_sub(1)).map_or(0, |before| before.bytes().end);
-            let end = lexed.lexemes.get(range.end).map_or(text.len(), |after| after.bytes().start);
-            let near = lexed.comments.iter().filter(move |comment| (start..end).contains(&comment.start));
-            near.map(|comment| text[comment.clone()].trim())
-        })
+        let (text, lexed) = self.source();
+        let start = lexed.lexemes.get(range.start.wrapping_sub(1)).map_or(0, |before| before.bytes().end);
+        let end = lexed.lexemes.get(range.end).map_or(text.len(), |after| after.bytes().start);
+        let near = lexed.comments.iter().filter(move |comment| (start..end).contains(&comment.start));
+        near.map(move |comment| text[comment.clone()].trim())
     }
 }
 

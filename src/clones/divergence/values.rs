@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Contrast;
 use super::sibling::{Origin, Sibling, has_word};
+use super::signs::Contrast;
 use crate::java::Kind::*;
 use crate::java::{Token, words};
 

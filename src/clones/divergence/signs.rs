@@ -1,0 +1,151 @@
+//! Every difference of two copies that may be a fault, with its features: [`Detector::signs`].
+
+use std::ops::Range;
+
+use super::conditions::{self, Test};
+use super::features::{self, Features};
+use super::leftovers::{self, Leftover};
+use super::sibling::Sibling;
+use super::{Piece, Sign, SignKind, boundaries, checks, repeats, safeguards};
+use crate::clones::Detector;
+use crate::clones::correspondence::Correspondence;
+use crate::clones::drift::changed_lines;
+use crate::java::{Code, hash_symbols};
+use crate::similarity::{Pattern, View};
+
+/// Weighing a pair is quadratic in its length, and among so much code no one difference stands out.
+const MAX_TOKENS: usize = 4000;
+/// So many tokens on either side of a difference are the block that it stands in.
+pub(super) const AROUND: usize = 25;
+/// The rules give less only to what they have found a reason for.
+const MIN_HARM: f32 = 0.15;
+
+/// Two copies, of which `own` is searched for what `other` lacks.
+#[derive(Clone, Copy)]
+pub(super) struct Contrast<'c, 'a> {
+    pub own: &'c Sibling<'a>,
+    pub other: &'c Sibling<'a>,
+    /// Those of `own`, and those of `other`.
+    pub tests: [&'c [Test]; 2],
+}
+
+/// What one copy has and the other lacks.
+pub(super) struct Lack {
+    pub kind: SignKind,
+    pub tokens: Range<usize>,
+    /// What the other copy has instead, if anything.
+    pub theirs: Option<Range<usize>>,
+    /// How much it looks like a fault when seen by itself, from 0 to about 1.
+    pub harm: f32,
+}
+
+impl Lack {
+    pub fn of(kind: SignKind, tokens: Range<usize>, harm: f32) -> Lack {
+        Lack { kind, tokens, theirs: None, harm }
+    }
+}
+
+impl Detector {
+    /// Unweighed. `least` is the share of the two methods, or of the block around a sign, that must match.
+    pub(super) fn signs(&self, pair: [&Piece; 2], texts: [&str; 2], least: f64) -> Vec<(Sign, Features)> {
+        let methods = pair.map(|piece| piece.method(&self.index));
+        if methods.iter().any(|method| !method.closed || method.code.body().len() > MAX_TOKENS) {
+            return Vec::new();
+        }
+        if std::ptr::eq(methods[0], methods[1]) {
+            let method = Sibling::alone(&self.index, pair[0], texts[0]);
+            let describe = |(left, run): (Leftover, repeats::Run)| {
+                let features = features::of_leftover([&method; 2], &left, features::Bond::Repeat(run));
+                (leftover_sign([&method; 2], left), features)
+            };
+            return repeats::leftovers(&method).into_iter().map(describe).collect();
+        }
+        let codes = methods.map(|method| &*method.code);
+        let (steps, is_close) = (Correspondence::of(codes[0], codes[1]), are_close(codes, least));
+        let copies = Sibling::both(&self.index, pair, &steps, texts);
+        let tests = copies.each_ref().map(conditions::tests);
+        let matches =
+            |copy: &Sibling, range: Range<usize>| is_close || f64::from(copy.shared(range)) >= least;
+        let mut signs = Vec::new();
+        // What a small piece lacks is most often what it is small for.
+        for side in (0..2).filter(|_| !pair.iter().any(|piece| piece.is_small())) {
+            let (own, other) = (&copies[side], &copies[1 - side]);
+            let contrast = Contrast { own, other, tests: [&tests[side], &tests[1 - side]] };
+            let mut lacks = [checks::find(&contrast), safeguards::find(&contrast)]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>();
+            lacks.extend((side == 0).then(|| boundaries::find(&contrast)).into_iter().flatten());
+            let is_wanted = |lack: &Lack| {
+                let Range { start, end } = lack.tokens;
+                lack.harm >= MIN_HARM
+                    && end <= own.tokens.len()
+                    && (matches(own, start.saturating_sub(AROUND)..start) || matches(own, end..end + AROUND))
+            };
+            signs.extend(
+                lacks.into_iter().filter(is_wanted).map(|lack| lack_sign(&contrast, side, lack, is_close)),
+            );
+        }
+        for left in leftovers::between(&copies, &steps) {
+            let sides = [&copies[left.side], &copies[1 - left.side]];
+            if matches(sides[1], sides[1].statement_around(left.at[1])) {
+                let features = features::of_leftover(sides, &left, features::Bond::Methods { is_close });
+                signs.push((leftover_sign(sides, left), features));
+            }
+        }
+        signs
+    }
+}
+
+/// Whether the share `least` of two bodies matches. For namesakes, that share of the shorter is nearly enough.
+fn are_close(codes: [&Code; 2], least: f64) -> bool {
+    let [a, b] = codes.map(|code| code.body().len() as f64);
+    let length = if codes[0].name == codes[1].name { a.min(b).max(0.45 * (a + b)) } else { 0.5 * (a + b) };
+    let matched = Pattern::new(codes[0].body()).overlap(codes[1].body()).subsequence[View::Calls as usize];
+    f64::from(matched) >= least * length
+}
+
+fn lack_sign(contrast: &Contrast, side: usize, lack: Lack, is_close: bool) -> (Sign, Features) {
+    let Contrast { own, other, tests } = *contrast;
+    let start = own.opposite(&lack.tokens, other).start;
+    let place = lack.theirs.clone().unwrap_or(start..start);
+    let features = features::of_lack(contrast, &lack, &place, is_close);
+    let tested = tests[0].iter().filter(|test| lack.tokens.contains(&test.tokens.start));
+    let values: Vec<_> =
+        tested.flat_map(|test| own.roots(test.tokens.clone())).map(|at| own.translated(at)).collect();
+    let open = (start..other.tokens.len()).find(|&at| values.contains(&other.tokens[at]));
+    let key = hash_symbols(0, own.tokens[lack.tokens.clone()].iter().map(|token| token.calls_view()));
+    let evidence = [None, open.or(Some(start)).filter(|_| lack.theirs.is_none())];
+    (sign([own, other], side, lack.kind, [lack.tokens, place], evidence, key), features)
+}
+
+/// `copies` are the original and the one that missed the rename.
+fn leftover_sign(copies: [&Sibling; 2], left: Leftover) -> Sign {
+    let key = u64::from(copies[1].tokens[left.at[1]].raw());
+    let evidence = [0, 1].map(|side| Some(left.swap.first?[side]));
+    let [old, new] = left.swap.words.map(|words| words.text().to_owned());
+    let kind = SignKind::MissedRename { old, new };
+    sign(copies, left.side, kind, left.at.map(|at| at..at + 1), evidence, key)
+}
+
+/// The pairs are given with `side` first.
+fn sign(
+    copies: [&Sibling; 2],
+    side: usize,
+    kind: SignKind,
+    tokens: [Range<usize>; 2],
+    evidence: [Option<usize>; 2],
+    key: u64,
+) -> Sign {
+    let lines = |at: usize, tokens: &Range<usize>| changed_lines(copies[at].method, tokens);
+    let order = [side, 1 - side];
+    Sign {
+        kind,
+        side,
+        lines: order.map(|at| lines(at, &tokens[at])),
+        evidence: order.map(|at| evidence[at].map(|token| lines(at, &(token..token)).start)),
+        tokens: order.map(|at| tokens[at].clone()),
+        weight: 0.0,
+        key,
+    }
+}
