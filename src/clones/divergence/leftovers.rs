@@ -34,8 +34,6 @@ pub struct Leftover<'s> {
     pub count: usize,
     /// How many more tokens of the copy have the old words.
     pub elsewhere: usize,
-    /// Whether the new words became the old ones too, as in a mirror image.
-    pub is_mirrored: bool,
     /// What was compared of the original and of the copy.
     pub scopes: [Range<usize>; 2],
 }
@@ -140,6 +138,7 @@ fn left<'s>(
             continue;
         }
         let elsewhere = scopes[1].clone().filter(|&at| is_old(1, at)).count() - kept.len();
+        // A mirror image has the old words wherever the original has the new.
         let is_mirrored = swaps
             .iter()
             .any(|other| other.words[0] == forward.words[1] && other.words[1] == forward.words[0]);
@@ -153,7 +152,7 @@ fn left<'s>(
                 swap.words[1].is_in(copies[1].spelling(at[1])) && !swap.words[0].has(swap.words[1]);
             if !is_told && !has_both {
                 let (swap, scopes) = (swap.clone(), scopes.clone());
-                found.push(Leftover { side, swap, at, count: kept.len(), elsewhere, is_mirrored, scopes });
+                found.push(Leftover { side, swap, at, count: kept.len(), elsewhere, scopes });
             }
         }
     }

@@ -34,8 +34,6 @@ pub struct Run {
     pub changes: usize,
     /// How many tokens lie between them.
     pub gap: usize,
-    /// Whether the two end the row.
-    pub is_last: bool,
 }
 
 pub fn has_any(body: &[Token]) -> bool {
@@ -58,8 +56,8 @@ pub fn leftovers<'s>(method: &'s Sibling) -> Vec<(Leftover<'s>, Run)> {
                     column.iter().filter(|&&token| token == method.tokens[left.at[1]].raw()).count();
                 column.sort_unstable();
                 column.dedup();
-                let (variants, gap, is_last) = (column.len(), step - first.len(), number + 1 == count);
-                found.push((left, Run { repetitions: count, variants, keepers, changes, gap, is_last }));
+                let (variants, gap) = (column.len(), step - first.len());
+                found.push((left, Run { repetitions: count, variants, keepers, changes, gap }));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Every difference of two copies that may be a fault, with its features: [`Detector::signs`].
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::conditions::{self, Test};
@@ -10,7 +11,7 @@ use super::{Piece, Sign, SignKind, boundaries, checks, repeats, safeguards};
 use crate::clones::Detector;
 use crate::clones::correspondence::Correspondence;
 use crate::clones::drift::changed_lines;
-use crate::java::{Code, hash_symbols};
+use crate::java::{Code, Token, hash_symbols};
 use crate::similarity::{Pattern, View};
 
 /// Weighing a pair is quadratic in its length, and among so much code no one difference stands out.
@@ -43,6 +44,16 @@ impl Lack {
     pub fn of(kind: SignKind, tokens: Range<usize>, harm: f32) -> Lack {
         Lack { kind, tokens, theirs: None, harm }
     }
+
+    pub fn tests<'c>(&self, contrast: &Contrast<'c, '_>) -> impl Iterator<Item = &'c Test> {
+        contrast.tests[0].iter().filter(|test| self.tokens.contains(&test.tokens.start))
+    }
+
+    /// The values that it tests, under the other copy's names.
+    pub fn tested(&self, contrast: &Contrast) -> Vec<Token> {
+        let roots = self.tests(contrast).flat_map(|test| contrast.own.roots(test.tokens.clone()));
+        roots.map(|at| contrast.own.translated(at)).collect()
+    }
 }
 
 impl Detector {
@@ -55,26 +66,25 @@ impl Detector {
         if std::ptr::eq(methods[0], methods[1]) {
             let method = Sibling::alone(&self.index, pair[0], texts[0]);
             let describe = |(left, run): (Leftover, repeats::Run)| {
-                let features = features::of_leftover([&method; 2], &left, features::Bond::Repeat(run));
+                let features = features::of_leftover([&method; 2], &left, Some(run));
                 (leftover_sign([&method; 2], left), features)
             };
             return repeats::leftovers(&method).into_iter().map(describe).collect();
         }
         let codes = methods.map(|method| &*method.code);
-        let (steps, is_close) = (Correspondence::of(codes[0], codes[1]), are_close(codes, least));
+        let (steps, is_close) =
+            (Correspondence::of(codes[0], codes[1]), LazyCell::new(|| are_close(codes, least)));
         let copies = Sibling::both(&self.index, pair, &steps, texts);
         let tests = copies.each_ref().map(conditions::tests);
         let matches =
-            |copy: &Sibling, range: Range<usize>| is_close || f64::from(copy.shared(range)) >= least;
+            |copy: &Sibling, range: Range<usize>| f64::from(copy.shared(range)) >= least || *is_close;
         let mut signs = Vec::new();
-        // What a small piece lacks is most often what it is small for.
+        // A small piece has too little code to show that it should have a check.
         for side in (0..2).filter(|_| !pair.iter().any(|piece| piece.is_small())) {
             let (own, other) = (&copies[side], &copies[1 - side]);
             let contrast = Contrast { own, other, tests: [&tests[side], &tests[1 - side]] };
-            let mut lacks = [checks::find(&contrast), safeguards::find(&contrast)]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>();
+            let mut lacks = checks::find(&contrast);
+            lacks.extend(safeguards::find(&contrast));
             lacks.extend((side == 0).then(|| boundaries::find(&contrast)).into_iter().flatten());
             let is_wanted = |lack: &Lack| {
                 let Range { start, end } = lack.tokens;
@@ -82,14 +92,12 @@ impl Detector {
                     && end <= own.tokens.len()
                     && (matches(own, start.saturating_sub(AROUND)..start) || matches(own, end..end + AROUND))
             };
-            signs.extend(
-                lacks.into_iter().filter(is_wanted).map(|lack| lack_sign(&contrast, side, lack, is_close)),
-            );
+            signs.extend(lacks.into_iter().filter(is_wanted).map(|lack| lack_sign(&contrast, side, lack)));
         }
         for left in leftovers::between(&copies, &steps) {
             let sides = [&copies[left.side], &copies[1 - left.side]];
             if matches(sides[1], sides[1].statement_around(left.at[1])) {
-                let features = features::of_leftover(sides, &left, features::Bond::Methods { is_close });
+                let features = features::of_leftover(sides, &left, None);
                 signs.push((leftover_sign(sides, left), features));
             }
         }
@@ -105,14 +113,12 @@ fn are_close(codes: [&Code; 2], least: f64) -> bool {
     f64::from(matched) >= least * length
 }
 
-fn lack_sign(contrast: &Contrast, side: usize, lack: Lack, is_close: bool) -> (Sign, Features) {
-    let Contrast { own, other, tests } = *contrast;
+fn lack_sign(contrast: &Contrast, side: usize, lack: Lack) -> (Sign, Features) {
+    let Contrast { own, other, .. } = *contrast;
     let start = own.opposite(&lack.tokens, other).start;
     let place = lack.theirs.clone().unwrap_or(start..start);
-    let features = features::of_lack(contrast, &lack, &place, is_close);
-    let tested = tests[0].iter().filter(|test| lack.tokens.contains(&test.tokens.start));
-    let values: Vec<_> =
-        tested.flat_map(|test| own.roots(test.tokens.clone())).map(|at| own.translated(at)).collect();
+    let features = features::of_lack(contrast, &lack, &place);
+    let values = lack.tested(contrast);
     let open = (start..other.tokens.len()).find(|&at| values.contains(&other.tokens[at]));
     let key = hash_symbols(0, own.tokens[lack.tokens.clone()].iter().map(|token| token.calls_view()));
     let evidence = [None, open.or(Some(start)).filter(|_| lack.theirs.is_none())];

@@ -14,7 +14,7 @@ use crate::java::Token;
 const READ: usize = 60;
 
 /// `place` is where the other copy lacks it.
-pub fn of_lack(contrast: &Contrast, lack: &Lack, place: &Range<usize>, is_close: bool) -> Features {
+pub fn of_lack(contrast: &Contrast, lack: &Lack, place: &Range<usize>) -> Features {
     let Contrast { own, other, tests } = *contrast;
     let Range { start, end } = lack.tokens;
     let read = start..end.min(start + READ);
@@ -24,24 +24,20 @@ pub fn of_lack(contrast: &Contrast, lack: &Lack, place: &Range<usize>, is_close:
     let (known, foreign): (Vec<usize>, Vec<usize>) =
         names.partition(|&at| other.tokens.contains(&own.translated(at)));
     let origin = |at: usize| if own.is_member(at) { Origin::Outside } else { own.origin(own.tokens[at]) };
-    let outside = foreign.iter().copied().filter(|&at| origin(at) == Origin::Outside);
-    let (mentioned, unknown): (Vec<usize>, Vec<usize>) =
-        outside.partition(|&at| other.file_mentions(own.spelling(at)));
     let is_used_elsewhere = |&at: &usize| {
         own.inside().any(|used| !lack.tokens.contains(&used) && own.tokens[used] == own.tokens[at])
     };
     let run: Vec<Token> = read.clone().map(|at| own.translated(at)).collect();
     let triples = || run.windows(3).filter(|triple| triple.iter().any(|token| token.kind.is_name()));
     let moved = triples().filter(|&triple| other.tokens.windows(3).any(|theirs| theirs == triple));
-    let own_tests = || tests[0].iter().filter(|test| lack.tokens.contains(&test.tokens.start));
-    let tested: Vec<Token> =
-        own_tests().flat_map(|test| own.roots(test.tokens.clone())).map(|at| own.translated(at)).collect();
+    let tested = lack.tested(contrast);
     let tests_them = |is_shared: bool| {
         let mut theirs =
             tests[1].iter().filter(|test| (other.shared(test.tokens.clone()) == 1.0) == is_shared);
         theirs.any(|test| other.tokens[test.tokens.clone()].iter().any(|token| tested.contains(token)))
     };
-    let value = own_tests()
+    let value = lack
+        .tests(contrast)
         .filter(|test| own.shared(test.tokens.clone()) < 1.0)
         .find_map(|test| test.null_tested(own));
     let more = |kind: Kind| {
@@ -52,30 +48,23 @@ pub fn of_lack(contrast: &Contrast, lack: &Lack, place: &Range<usize>, is_close:
     let is_alike = |copy: &Sibling, at: usize| copy.partner(at).is_some() || is_punctuation(copy.kind(at));
     let features = named! {
         harm = lack.harm;
-        closeness = closeness(own, other, &lack.tokens);
         names = intent::names(contrast, lack);
         comments = intent::comments(contrast, lack, place);
-        close = is_close;
         call = lack.kind == SignKind::Call;
         boundary = lack.kind == SignKind::Boundary;
         shared_before = own.shared(start.saturating_sub(AROUND)..start);
         shared_after = own.shared(end..end + AROUND);
         theirs_shared_before = other.shared(place.start.saturating_sub(AROUND)..place.start);
-        theirs_shared_after = other.shared(place.end..place.end + AROUND);
         alike_before = size((other.body..place.start).rev().take_while(|&at| is_alike(other, at)).count());
         alike_after = size((end..own.tokens.len()).take_while(|&at| is_alike(own, at)).count());
         adds_text = adds(Text);
-        adds_call = adds(Call);
         adds_throw = adds(Throw);
-        adds_cast_test = adds(Instanceof);
         more_nulls = more(Null);
         more_tries = more(Try);
         sources = same_sources(contrast, read.clone(), false).unwrap_or(0.0);
         known_local = known.iter().any(|&at| matches!(origin(at), Origin::Local(_)));
         renamed = read.clone().any(|at| own.translated(at) != own.tokens[at]);
         foreign_names = share(foreign.len(), foreign.len() + known.len());
-        mentioned_there = size(mentioned.len());
-        unknown_field = unknown.iter().any(|&at| own.kind(at) == Name && !own.is_capitalised(at) && !own.is_member(at));
         used_elsewhere = foreign.iter().any(is_used_elsewhere);
         announced = intent::is_announced(own, other, &added, 0);
         announced_there = intent::is_announced(own, other, &added, 1);
@@ -91,20 +80,4 @@ pub fn of_lack(contrast: &Contrast, lack: &Lack, place: &Range<usize>, is_close:
         &[&features, &nulls::of(contrast, value.unwrap_or_default(), place.start), &kinship::of(own, other)],
         sorts,
     )
-}
-
-/// A lone difference in much shared code stands out. Among many, each is likely to be meant.
-pub fn closeness(own: &Sibling, other: &Sibling, difference: &Range<usize>) -> f32 {
-    let cost = |copy: &Sibling, at: usize| match copy.kind(at) {
-        kind if copy.partner(at).is_some() || is_punctuation(kind) => 0.0,
-        Text => 0.3,
-        Call => 2.0,
-        _ => 1.0,
-    };
-    let own_changes: f32 = own.inside().filter(|at| !difference.contains(at)).map(|at| cost(own, at)).sum();
-    let changes = own_changes + other.inside().map(|at| cost(other, at)).sum::<f32>();
-    let shared =
-        own.inside().filter(|&at| own.partner(at).is_some() && !is_punctuation(own.kind(at))).count() as f32;
-    let size = (shared / 60.0).min(1.0).powf(0.25);
-    size * (shared / (shared + changes).max(1.0)).powf(0.8) / (1.0 + changes / 300.0)
 }

@@ -6,7 +6,7 @@ mod leftover;
 mod nulls;
 
 pub(super) use lack::of_lack;
-pub(super) use leftover::{Bond, of_leftover};
+pub(super) use leftover::of_leftover;
 
 use super::scale::SORTS;
 

@@ -9,15 +9,11 @@ use crate::java::Kind::*;
 use crate::java::Token;
 
 /// `value` is empty if no such test is lacked. `place` is where the other copy lacks it.
-pub fn of(contrast: &Contrast, value: Range<usize>, place: usize) -> [Named; 11] {
+pub fn of(contrast: &Contrast, value: Range<usize>, place: usize) -> [Named; 6] {
     let Contrast { own, other, .. } = *contrast;
     let theirs: Vec<Token> = value.clone().map(|at| own.translated(at)).collect();
-    let origin = (value.len() == 1).then(|| own.origin(own.tokens[value.start]));
-    let uses = |copy: &Sibling, value: &[Token]| -> Vec<usize> {
-        let places = copy.places_of(value).filter(|place| !place.is_empty() && copy.is_dereferenced(place));
-        places.map(|place| place.start).collect()
-    };
-    let (own_uses, their_uses) = (uses(own, &own.tokens[value.clone()]), uses(other, &theirs));
+    let uses: Vec<Range<usize>> = other.places_of(&theirs).filter(|place| !place.is_empty()).collect();
+    let failing = || uses.iter().filter(|place| other.is_dereferenced(place));
     let call = source(own, &value);
     let is_the_same = |at: usize| {
         is_punctuation(own.kind(at))
@@ -26,17 +22,12 @@ pub fn of(contrast: &Contrast, value: Range<usize>, place: usize) -> [Named; 11]
             })
     };
     named! {
-        null_parameter = matches!(origin, Some(Origin::Parameter(_)));
-        null_field = origin == Some(Origin::Outside);
-        null_result = call.is_some();
         same_call = call.is_some_and(|at| other.tokens.contains(&own.tokens[at]));
         same_source = call.is_some_and(|at| own.statement_around(at).all(is_the_same));
         own_callee = call.is_some_and(|at| !own.is_member(at) && !own.is_in_class_of(other));
-        used_before = own_uses.iter().any(|&at| at < value.start);
-        same_use = own_uses.iter().find(|&&at| at > value.start).is_some_and(|&at| own.shared(at..at + value.len() + 2) == 1.0);
-        used_there = their_uses.iter().any(|&at| at >= place);
-        used_there_before = their_uses.iter().any(|&at| at < place);
-        tested_there = !theirs.is_empty() && other.places_of(&theirs).any(|place| other.kind(place.end + 1) == Null);
+        used_there = failing().any(|used| used.start >= place);
+        used_there_before = failing().any(|used| used.start < place);
+        tested_there = uses.iter().any(|used| other.kind(used.end + 1) == Null);
     }
 }
 
