@@ -141,7 +141,6 @@ fn zero() -> Network {
         biases: [0.0; UNITS],
         outputs: [0.0; UNITS],
         threshold: 0.0,
-        caution: 0.0,
     }
 }
 
@@ -173,7 +172,7 @@ impl Adam {
 
 /// The weights, then the biases.
 fn parts(network: &mut Network) -> [&mut [f32]; 4] {
-    let Network { inputs, biases, outputs, threshold, .. } = network;
+    let Network { inputs, biases, outputs, threshold } = network;
     [inputs.as_flattened_mut(), outputs, biases, std::slice::from_mut(threshold)]
 }
 

@@ -1,10 +1,11 @@
-//! Trains the network on all projects, and sets its threshold by projects that were held out.
+//! Trains the network on all projects, and sets the threshold that a workspace starts from by projects
+//! that were held out.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use twinlens::clones::beginning::Network;
+use twinlens::clones::beginning::{HINTED_LONERS, Network, caution};
 
 use crate::descent::train;
 use crate::lessons::{Candidate, Course, Lesson};
@@ -13,8 +14,6 @@ use crate::replays::{LONERS, Sort};
 
 /// Each project is held out of one of this many trainings.
 const FOLDS: usize = 3;
-/// The share of the methods with no clone that get a hint in those. The target is 3%, on other projects.
-const HINTED_LONERS: f64 = 0.028;
 
 pub fn fit(courses: &[Course], files: &[PathBuf]) -> Result<Network> {
     ensure!(courses.len() >= 2 * FOLDS, "training needs at least {} projects", 2 * FOLDS);
@@ -30,26 +29,17 @@ pub fn fit(courses: &[Course], files: &[PathBuf]) -> Result<Network> {
         network
     };
     let mut networks: Vec<Network> = (0..=FOLDS).into_par_iter().map(train_without).collect();
-    let held_out = |networks: &[Network]| -> Vec<Vec<f32>> {
-        courses
-            .par_iter()
-            .enumerate()
-            .map(|(at, course)| loner_weights(course, &networks[at % FOLDS]))
-            .collect()
-    };
-    let caution = caution(courses, &held_out(&networks));
-    networks.iter_mut().for_each(|network| network.caution = caution);
-    let rise = least_weight(&held_out(&networks));
+    let held_out = |(at, course)| loner_weights(course, &networks[at % FOLDS]);
+    let rise = least_weight(&courses.par_iter().enumerate().map(held_out).collect::<Vec<_>>());
     networks.iter_mut().for_each(|network| network.threshold += rise);
     report(courses, files, &networks);
     Ok(networks.swap_remove(FOLDS))
 }
 
 /// Above 0 if a replay gets a hint. For a clone, only a right one counts.
-fn weight(lesson: &Lesson, course: &Course, network: &Network) -> f32 {
-    let named = |step: &Vec<Candidate>| {
-        network.weightiest(step.iter().map(|one| (one.is_right, &one.features)), course.twinned_share)
-    };
+fn weight(lesson: &Lesson, network: &Network) -> f32 {
+    let named =
+        |step: &Vec<Candidate>| network.weightiest(step.iter().map(|one| (one.is_right, &one.features)), 0.0);
     let verdicts = lesson.steps.iter().filter_map(named);
     let counted = verdicts.filter(|&(is_right, _)| is_right || lesson.sort == Sort::Loner);
     counted.map(|(_, weight)| weight).fold(f32::MIN, f32::max)
@@ -58,18 +48,9 @@ fn weight(lesson: &Lesson, course: &Course, network: &Network) -> f32 {
 /// Of the loners that a measurement would draw, the highest first.
 fn loner_weights(course: &Course, network: &Network) -> Vec<f32> {
     let loners = course.lessons.iter().filter(|lesson| lesson.sort == Sort::Loner).take(LONERS);
-    let mut weights: Vec<f32> = loners.map(|lesson| weight(lesson, course, network)).collect();
+    let mut weights: Vec<f32> = loners.map(|lesson| weight(lesson, network)).collect();
     weights.sort_by(|a, b| b.total_cmp(a));
     weights
-}
-
-/// The slope of the threshold that each project would need alone, over its share of twinned methods.
-fn caution(courses: &[Course], loners: &[Vec<f32>]) -> f32 {
-    let mean = courses.iter().map(|course| course.twinned_share).sum::<f32>() / courses.len() as f32;
-    let offsets = || courses.iter().map(|course| course.twinned_share - mean);
-    let needed = loners.iter().map(|weights| weights[(HINTED_LONERS * weights.len() as f64) as usize]);
-    let together: f32 = offsets().zip(needed).map(|(offset, needed)| offset * needed).sum();
-    together / offsets().map(|offset| offset * offset).sum::<f32>()
 }
 
 /// The weight that [`HINTED_LONERS`] of the projects' loners exceed. The projects in which most and fewest
@@ -87,29 +68,31 @@ fn least_weight(projects: &[Vec<f32>]) -> f32 {
     weights[weights.partition_point(is_too_low)]
 }
 
+/// Half of a project's loners set its caution, and the others are counted.
 fn report(courses: &[Course], files: &[PathBuf], networks: &[Network]) {
     let row = |projects: &[usize], is_labelled: &dyn Fn(Sort) -> bool, name: &str| {
-        let [mut labelled, mut twinned, mut loners] = [const { Vec::new() }; 3];
+        let mut columns = [const { Vec::new() }; 3];
         for &at in projects {
-            let (course, network) = (&courses[at], &networks[at % FOLDS]);
             let weights = |wanted: &dyn Fn(Sort) -> bool| -> Vec<f32> {
-                let lessons = course.lessons.iter().filter(|lesson| wanted(lesson.sort));
-                lessons.map(|lesson| weight(lesson, course, network)).collect()
+                let lessons = courses[at].lessons.iter().filter(|lesson| wanted(lesson.sort));
+                lessons.map(|lesson| weight(lesson, &networks[at % FOLDS])).collect()
             };
-            labelled.extend(weights(is_labelled));
-            twinned.extend(weights(&|sort| sort == Sort::Twinned));
-            loners.extend(loner_weights(course, network));
+            let mut loners = weights(&|sort| sort == Sort::Loner);
+            let caution = caution(loners.split_off(loners.len() / 2));
+            let all = [weights(is_labelled), weights(&|sort| sort == Sort::Twinned), loners];
+            for (column, weights) in columns.iter_mut().zip(all) {
+                column.extend(weights.into_iter().map(|weight| weight > caution));
+            }
         }
-        for weights in [labelled, twinned, loners] {
-            let hinted = weights.iter().filter(|&&weight| weight > 0.0).count();
-            print!("{:>6} of {:>5} ", percent(hinted, weights.len()), weights.len());
+        for column in columns {
+            let hinted = column.iter().filter(|&&is_hinted| is_hinted).count();
+            print!("{:>6} of {:>5} ", percent(hinted, column.len()), column.len());
         }
         println!(" {name}");
     };
     println!("Held out: labelled clones and twinned methods named early, and methods with no clone hinted");
     for (at, course) in courses.iter().enumerate() {
-        let name = format!("{} ({:.0}% twinned)", course.name, 100.0 * course.twinned_share);
-        row(&[at], &|sort| matches!(sort, Sort::Labelled(_)), &name);
+        row(&[at], &|sort| matches!(sort, Sort::Labelled(_)), &course.name);
     }
     for (at, file) in files.iter().enumerate() {
         let is_labelled = |sort| sort == Sort::Labelled(at);

@@ -13,7 +13,6 @@ const MAX_STATEMENTS: usize = 40;
 /// The lessons of one project.
 pub struct Course {
     pub name: String,
-    pub twinned_share: f32,
     pub lessons: Vec<Lesson>,
 }
 
@@ -31,13 +30,13 @@ pub struct Candidate {
 
 impl Course {
     pub fn of(mut workspace: Workspace, name: String) -> Result<Course> {
-        let (twinned_share, mut lessons) = (workspace.twinned_share(), Vec::new());
+        let mut lessons = Vec::new();
         for replay in workspace.replays(DRAWN, DRAWN)? {
             let steps = workspace.without(&replay, |detector| steps(detector, &replay))?;
             lessons.push(Lesson { sort: replay.sort, certainty: replay.certainty, steps });
         }
         eprintln!("Replayed {name}");
-        Ok(Course { name, twinned_share, lessons })
+        Ok(Course { name, lessons })
     }
 }
 

@@ -50,7 +50,7 @@ fn main() -> Result<()> {
     }
     let load = |name: &str, pairs| Workspace::load(&sources.join(name), pairs);
     let Some(model) = fit else {
-        return measure::measure(projects.into_iter().map(|(name, pairs)| load(&name, pairs)));
+        return measure::measure(projects.into_iter().map(|(name, pairs)| Ok((load(&name, pairs)?, name))));
     };
     let replay = |(name, pairs): (String, _)| Course::of(load(&name, pairs)?, name);
     let courses = Vec::from_iter(projects).into_par_iter().with_max_len(1).map(replay);

@@ -22,13 +22,22 @@ struct Outcome {
     times: Vec<Duration>,
 }
 
-pub fn measure(workspaces: impl Iterator<Item = Result<Workspace>>) -> Result<()> {
-    let mut outcomes = Vec::new();
+pub fn measure(workspaces: impl Iterator<Item = Result<(Workspace, String)>>) -> Result<()> {
+    let (mut outcomes, mut steps) = (Vec::new(), Vec::new());
+    println!(
+        "Each project's caution, the CPU time to find it, and its methods with no clone that got a hint:"
+    );
     for workspace in workspaces {
-        let mut workspace = workspace?;
+        let ((mut workspace, name), first) = (workspace?, outcomes.len());
+        let (caution, times) = workspace.calibrate();
         for replay in workspace.replays(LONERS, 0)? {
             outcomes.push(workspace.without(&replay, |detector| outcome(detector, &replay))?);
         }
+        let loners = outcomes[first..].iter().filter(|one| one.sort == Sort::Loner);
+        let (count, hinted) = (loners.clone().count(), loners.filter(|one| one.hinted).count());
+        let seconds = times.iter().sum::<Duration>().as_secs_f32();
+        println!("{caution:>+6.2} {seconds:>4.1} s {:>6} of {count:>5} {name}", percent(hinted, count));
+        steps.extend(times);
     }
     let tell = |what: &str, among: fn(&Outcome) -> bool, test: fn(&Outcome) -> bool| {
         let (whole, part) = (outcomes.iter().filter(|one| among(one)), |one: &&Outcome| test(one));
@@ -49,6 +58,9 @@ pub fn measure(workspaces: impl Iterator<Item = Result<Workspace>>) -> Result<()
     times.sort();
     let [median, slow] = [50, 95].map(|percent| times[times.len() * percent / 100]);
     println!("One question took {median:.0?} of CPU at the median, and {slow:.1?} at the 95th percentile.");
+    steps.sort();
+    let [slow, slowest] = [steps[steps.len() * 99 / 100], steps[steps.len() - 1]];
+    println!("One step of calibration took {slow:.1?} at the 99th percentile, and {slowest:.1?} at most.");
     Ok(())
 }
 

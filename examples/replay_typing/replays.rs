@@ -1,8 +1,10 @@
 //! The methods of a project that are typed again, and the workspace as it was without each.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use cpu_time::ThreadTime;
 use serde::Deserialize;
 use twinlens::clones::Detector;
 use twinlens::clones::beginning::{Draft, EARLY_PERCENT, statement_ends};
@@ -69,8 +71,14 @@ impl Workspace {
         Ok(Workspace { project, detector, pairs })
     }
 
-    pub fn twinned_share(&self) -> f32 {
-        self.detector.twinned_share()
+    /// As the server does while it is idle. Returns the caution, and the CPU time of each step.
+    pub fn calibrate(&mut self) -> (f32, Vec<Duration>) {
+        let step = || {
+            let started = ThreadTime::now();
+            self.detector.calibrate().then(|| started.elapsed())
+        };
+        let times = std::iter::from_fn(step).collect();
+        (self.detector.caution(), times)
     }
 
     /// Both sides of each labelled clone that the defaults do not hide, then methods drawn at random.
@@ -101,15 +109,8 @@ impl Workspace {
         let mut all: Vec<MethodId> =
             index.files().into_iter().flat_map(|file| index.methods_of(file)).collect();
         fastrand::Rng::with_seed(1).shuffle(&mut all);
-        // An inner method has no twins of its own where the one around it has.
-        all.retain(|&id| {
-            let method = index.method(id);
-            is_watched(index, id) && method.code.is_comparable() && method.parent.is_none()
-        });
-        let is_loner = |&&id: &&MethodId| {
-            detector.twins(id).is_empty()
-                && detector.findings(id.file).blocks.iter().all(|block| block.place.method != id)
-        };
+        all.retain(|&id| detector.is_replayable(id));
+        let is_loner = |&&id: &&MethodId| detector.is_loner(id);
         replays.extend(all.iter().filter(is_loner).take(loners).map(|&id| replay(Sort::Loner, id, vec![])));
         let has_twin = |&&id: &&MethodId| detector.twins(id).iter().any(|twin| twin.hidden.is_none());
         let twinned = all.iter().filter(has_twin).take(twinned);

@@ -45,7 +45,7 @@ pub use survey::{HiddenCounts, Survey};
 pub use twins::{MAX_TWINS, Twin};
 
 use crate::index::{Change, Index};
-use beginning::Prevalence;
+use beginning::Calibration;
 use model::ScoreCache;
 
 pub struct Detector {
@@ -53,7 +53,7 @@ pub struct Detector {
     model: Model,
     policy: Policy,
     scores: ScoreCache,
-    prevalence: Prevalence,
+    calibration: Calibration,
 }
 
 impl Detector {
@@ -63,7 +63,7 @@ impl Detector {
             model,
             policy,
             scores: ScoreCache::default(),
-            prevalence: Prevalence::default(),
+            calibration: Calibration::default(),
         }
     }
 
@@ -86,13 +86,12 @@ impl Detector {
             self.scores = ScoreCache::default();
         }
         self.index.forget_searches();
-        self.prevalence = Prevalence::default();
+        self.calibration.start_again();
     }
 
     /// Adds, replaces and removes files. Every `MethodId` and `FileId` of those files is then stale.
     pub fn update(&mut self, changes: impl IntoIterator<Item = Change>) {
         self.index.update(changes);
         self.scores.limit_to(self.index.entry_count());
-        self.prevalence.forget_if_outgrown(&self.index);
     }
 }

@@ -158,6 +158,11 @@ impl Analysis {
         any
     }
 
+    /// Works a little on the typing hint's threshold, and says whether there was anything to do.
+    pub fn calibrate_hint(&mut self) -> bool {
+        self.roots.settings().already_exists && self.detector.calibrate()
+    }
+
     /// Lays a buffer over its file. A text that cannot be read leaves the file out.
     pub fn set_buffer(&mut self, path: &Path, text: String) -> Result<()> {
         let buffer = self.buffers.entry(path.to_owned()).or_insert_with(|| Buffer {

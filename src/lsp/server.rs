@@ -55,8 +55,6 @@ pub struct Server {
     /// Counts the mirrors, so that the last words of a replaced one are ignored.
     pub(super) generation: u64,
     pub(super) indexing: bool,
-    /// The workspace's share of twinned methods is yet to be measured.
-    unsampled: bool,
     pub(super) requests: VecDeque<Request>,
     pub(super) groups: Groups,
     pub(super) same_job: SameJob,
@@ -96,7 +94,6 @@ impl Server {
             historian: None,
             generation: 0,
             indexing: true,
-            unsampled: false,
             requests: VecDeque::new(),
             groups: Groups::default(),
             same_job: SameJob::default(),
@@ -204,7 +201,7 @@ impl Server {
             DiskUpdate::Indexed(detector) => {
                 self.analysis.replace_disk(*detector);
                 self.reread_documents();
-                (self.indexing, self.unsampled) = (false, true);
+                self.indexing = false;
             }
             DiskUpdate::Changed(changes) => {
                 let is_followed = |change: &Change| matches!(change, Change::Put(file) if self.analysis.past().follows(&file.path) && self.analysis.past().known().lists(&file.path));
@@ -255,13 +252,10 @@ impl Server {
             self.refresh(&uri);
         } else {
             self.announce();
-            if std::mem::take(&mut self.unsampled) {
-                // Now, so that the first typing hint does not wait for it.
-                self.analysis.detector().twinned_share();
-            }
             let Server { analysis, client, documents, folders, .. } = self;
             let view = View { analysis, capabilities: &client.capabilities, documents, folders };
-            return self.groups.step(&view, client, &self.events, self.indexing);
+            return self.groups.step(&view, client, &self.events, self.indexing)
+                || !self.indexing && self.analysis.calibrate_hint();
         }
         true
     }

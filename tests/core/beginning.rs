@@ -1,8 +1,8 @@
 //! What a half-typed method looks like the start of.
 
 use twinlens::clones::Detector;
-use twinlens::clones::beginning::{Continuation, Draft, Features, Network};
-use twinlens::index::Change;
+use twinlens::clones::beginning::{Continuation, Draft, Features, Network, caution, statement_ends};
+use twinlens::index::{Change, MethodId};
 use twinlens::java::{self, Method};
 
 use crate::fixtures::{FETCH, TOTAL, WRAP, class, detect, project, put};
@@ -85,22 +85,93 @@ fn of_two_near_copies_the_one_in_the_same_file_is_named() {
     assert_eq!(Scene::new(&near_copy, "", TOTAL).hints(), [None, Some("New.revenue"), None]);
 }
 
-#[test]
-fn the_share_of_twinned_methods_follows_the_workspace() {
-    let files = [("Old.java", class("Old", &[FETCH, WRAP, TOTAL].concat()))];
-    let (mut detector, project) = (detect(&files).detector, project(""));
-    let without_copies = detector.twinned_share();
-    let path = |number| format!("Copy{number}.java");
-    let copy = |number| class("Copy", &TOTAL.replace("total", &format!("total{number}")));
-    detector.update((0..100).map(|number| put(&project, &path(number), &copy(number))));
-    assert!(without_copies < 0.3 && detector.twinned_share() > 0.7);
-    detector.update((0..100).map(|number| Change::Remove(project.root().join(path(number)))));
-    assert_eq!(detector.twinned_share(), without_copies);
+/// Classes of two methods that are no clones. With `open_alike`, the two have the same first statements.
+fn loners(classes: usize, open_alike: bool) -> Vec<(String, String)> {
+    const SHAPES: [&str; 8] = [
+        "# = #.#(#);",
+        "if (# > #) { #(); }",
+        "while (!#) { #--; }",
+        "#[#] += # * #;",
+        "# = # ? # : null;",
+        "synchronized (#) { #.#(); }",
+        "#(new #(#), true);",
+        "assert # instanceof #;",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut statements = |count| {
+        let shapes: String = (0..count).map(|_| SHAPES[random.usize(..SHAPES.len())]).collect();
+        let spell =
+            |letter| if letter == '#' { format!("n{}", random.u32(..)) } else { String::from(letter) };
+        shapes.chars().map(spell).collect::<String>().replace(';', ";\n")
+    };
+    let file = |number| {
+        let (start, other) = (statements(4), statements(4));
+        let mut method = |name, start| format!("void {name}{number}() {{ {start}{} }}\n", statements(8));
+        let methods = [method("load", &start), method("reload", if open_alike { &start } else { &other })];
+        (format!("Store{number}.java"), class("Store", &methods.concat()))
+    };
+    (0..classes).map(file).collect()
+}
+
+fn add(detector: &mut Detector, files: &[(String, String)]) {
+    let project = project("");
+    detector.update(files.iter().map(|(path, text)| put(&project, path, text)));
+}
+
+fn calibrated(files: &[(String, String)]) -> Detector {
+    let mut detector = detect(&[]).detector;
+    add(&mut detector, files);
+    while detector.calibrate() {}
+    detector
+}
+
+fn hinted_loners(detector: &Detector) -> usize {
+    let index = detector.index();
+    let is_hinted = |&id: &MethodId| {
+        let method = index.method(id);
+        let draft = |typed| Draft { file: id.file, method, indexed: Some(id), typed };
+        statement_ends(method.code.body()).any(|typed| detector.beginning(draft(typed)).is_some())
+    };
+    let all = index.files().into_iter().flat_map(|file| index.methods_of(file));
+    all.filter(|&id| detector.is_loner(id)).filter(is_hinted).count()
 }
 
 #[test]
-fn a_hint_needs_more_evidence_where_much_is_copied() {
-    let found = Scene::new("", "", TOTAL).continuations(25).remove(0);
-    let weight = |share| Network::shipped().weightiest([((), &found.features)].into_iter(), share).unwrap().1;
-    assert!(weight(0.2) > weight(0.8) + 1.0);
+fn a_workspace_sets_its_own_threshold() {
+    let mut files = loners(60, false);
+    assert!(calibrated(&files).caution() < -1.0);
+    files[..20].clone_from_slice(&loners(20, true));
+    let mut detector = detect(&[]).detector;
+    add(&mut detector, &files);
+    let before = hinted_loners(&detector);
+    while detector.calibrate() {}
+    let after = hinted_loners(&detector);
+    assert!(detector.caution() > 0.0 && after < before, "{before} {after} {}", detector.caution());
+    files.reverse();
+    assert_eq!(calibrated(&files).caution(), detector.caution());
+}
+
+#[test]
+fn the_threshold_stands_until_a_large_change_has_been_measured() {
+    let files = loners(55, false);
+    let mut detector = calibrated(&files[..45]);
+    let first = detector.caution();
+    add(&mut detector, &files[45..46]);
+    assert!(!detector.calibrate());
+    add(&mut detector, &files[46..]);
+    assert!((0..20).all(|_| detector.calibrate() && detector.caution() == first));
+    // Methods of the sample vanish while it is replayed.
+    detector.update([Change::Remove(project("").root().join(&files[0].0))]);
+    add(&mut detector, &[(files[1].0.clone(), class("Store", ""))]);
+    while detector.calibrate() {}
+    assert!(detector.caution() < first);
+}
+
+#[test]
+fn few_or_odd_loners_move_the_threshold_little() {
+    assert_eq!([vec![], vec![99.0; 78]].map(caution), [0.0; 2]);
+    assert_eq!([vec![99.0; 150], vec![f32::MIN; 150]].map(caution), [3.0, -1.5]);
+    let weights: Vec<f32> = (0..1000).map(|step| step as f32 / 100.0 - 9.5).collect();
+    let caution = caution(weights.clone());
+    assert_eq!(weights.iter().filter(|&&weight| weight > caution).count(), 26);
 }

@@ -1,11 +1,11 @@
 //! The method that a half-typed one is turning into: [`Detector::beginning`].
 
+mod calibration;
 mod features;
 mod heading;
 mod likeness;
 mod network;
 mod outlook;
-mod prevalence;
 mod rivals;
 mod surroundings;
 mod typed;
@@ -16,11 +16,12 @@ use super::Detector;
 use crate::index::{Entry, FileId, MethodId};
 use crate::java::{CodeKind, Kind, Method, Token};
 use crate::similarity::aligned;
+pub(super) use calibration::Calibration;
+pub use calibration::{HINTED_LONERS, caution};
 pub use features::{FEATURE_COUNT, Features};
 use heading::Heading;
 use likeness::Likeness;
 pub use network::{Network, UNITS, Units, activate};
-pub(super) use prevalence::Prevalence;
 use rivals::{Candidate, Rivals};
 use surroundings::{Acquaintance, Surroundings};
 pub use typed::statement_ends;
@@ -84,8 +85,7 @@ impl Detector {
         let last = *ends.last()?;
         let found = search.continuations(&tokens[..last]);
         let weightiest = |found: &[Continuation]| {
-            Network::shipped()
-                .weightiest(found.iter().map(|one| (one.id, &one.features)), self.twinned_share())
+            Network::shipped().weightiest(found.iter().map(|one| (one.id, &one.features)), self.caution())
         };
         let now = weightiest(&found)?;
         if now.1 > 0.0 && last == tokens.len() {

@@ -20,10 +20,8 @@ pub struct Network {
     pub inputs: [Units; FEATURE_COUNT],
     pub biases: Units,
     pub outputs: Units,
-    /// What the units must add up to for a hint.
+    /// What the units must add up to for a hint, in a workspace that has not set its own threshold.
     pub threshold: f32,
-    /// How much more it must be in a workspace where every method has a twin than where none has.
-    pub caution: f32,
 }
 
 /// The file is only ever read by the binary that embeds it, so the features' names serve as its version.
@@ -33,7 +31,6 @@ struct Stored {
     /// The inputs, the biases, then the outputs.
     weights: Vec<f32>,
     threshold: f32,
-    caution: f32,
 }
 
 impl Network {
@@ -46,17 +43,11 @@ impl Network {
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Network> {
-        let Stored { features, weights, threshold, caution } = postcard::from_bytes(bytes)?;
+        let Stored { features, weights, threshold } = postcard::from_bytes(bytes)?;
         let (rows, _) = weights.as_chunks::<UNITS>();
         ensure!(features == NAMES && rows.len() == FEATURE_COUNT + 2, "the model has other features");
         let inputs = rows[..FEATURE_COUNT].try_into()?;
-        Ok(Network {
-            inputs,
-            biases: rows[FEATURE_COUNT],
-            outputs: rows[FEATURE_COUNT + 1],
-            threshold,
-            caution,
-        })
+        Ok(Network { inputs, biases: rows[FEATURE_COUNT], outputs: rows[FEATURE_COUNT + 1], threshold })
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -64,7 +55,6 @@ impl Network {
             features: NAMES.iter().map(|&name| name.to_owned()).collect(),
             weights: [self.inputs.as_flattened(), &self.biases, &self.outputs].concat(),
             threshold: self.threshold,
-            caution: self.caution,
         })?)
     }
 
@@ -83,14 +73,13 @@ impl Network {
         self.conclude(&self.sums(features))
     }
 
-    /// With its weight in a workspace that is so much twinned: above 0 if it is worth a hint.
-    /// Of equals, the first.
+    /// With its weight less the `caution`: above 0 if it is worth a hint. Of equals, the first.
     pub fn weightiest<'a, T>(
         &self,
         candidates: impl Iterator<Item = (T, &'a Features)>,
-        twinned_share: f32,
+        caution: f32,
     ) -> Option<(T, f32)> {
-        let weigh = |(one, features)| (one, self.weigh(features) - self.caution * twinned_share);
+        let weigh = |(one, features)| (one, self.weigh(features) - caution);
         candidates.map(weigh).min_by(|a, b| b.1.total_cmp(&a.1))
     }
 }
