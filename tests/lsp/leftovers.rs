@@ -157,3 +157,17 @@ fn small_and_repeated_code_with_any_token_missing_is_searched_without_a_panic() 
     }
     assert!(workspace.run(BINARY, &["scan", "--diverged"]).contains("but not on line"));
 }
+
+#[test]
+fn a_message_that_many_classes_have_was_not_forgotten_in_any() {
+    let listed = |others: usize| {
+        let workspace = Workspace::new();
+        let method = UNQUOTE.replace("line break at", "String value has a line break at");
+        let names = ["QuotedString".to_owned(), "QuotedName".to_owned()];
+        for name in names.into_iter().chain((0..others).map(|number| format!("Other{number}"))) {
+            workspace.write_class(&format!("{name}.java"), &method);
+        }
+        workspace.run(BINARY, &["scan", "--diverged"]).contains("`String` became `Name`")
+    };
+    assert_eq!([listed(0), listed(200)], [true, false]);
+}

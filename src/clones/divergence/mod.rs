@@ -5,6 +5,7 @@
 
 mod boundaries;
 mod checks;
+mod commons;
 mod conditions;
 mod features;
 mod intent;

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::commons::Commons;
 use super::pieces::{Piece, neighbours};
 use super::{Features, Sign, repeats, sharers};
 use crate::clones::{Detector, Survey};
-use crate::index::FileId;
+use crate::index::{FileId, Role};
+use crate::java::Token;
 
 /// What a search is of, and how it reads.
 pub struct Ground<'a> {
@@ -28,8 +30,18 @@ pub struct Search {
     files: Option<Vec<FileId>>,
     /// The small pieces that may have been copied from another file.
     small: Vec<Piece>,
+    commons: Commons,
     /// Those still to be compared, by the file of the first. None until the files are read.
     pairs: Option<Vec<[Piece; 2]>>,
+}
+
+/// What one file gives.
+struct Reading<T> {
+    /// Within the file.
+    found: Vec<T>,
+    /// Those that may have been copied from another file.
+    small: Vec<Piece>,
+    words: FxHashSet<Token>,
 }
 
 /// What is made of the signs of one pair.
@@ -50,27 +62,32 @@ impl Search {
             let files = files.split_off(files.len().saturating_sub(slice));
             let read =
                 files.into_par_iter().rev().with_max_len(16).filter_map(|file| ground.read(file, judge));
-            let (found, small): (Vec<_>, Vec<_>) = read.unzip();
-            self.small.extend(small.into_iter().flatten());
-            return Some(found.into_iter().flatten().collect());
+            let mut found = Vec::new();
+            for reading in read.collect::<Vec<_>>() {
+                found.extend(reading.found);
+                self.small.extend(reading.small);
+                self.commons.add(reading.words);
+            }
+            return Some(found);
         }
         let pairs = self.pairs.get_or_insert_with(|| {
             ground.detector.close_pairs(ground.survey, std::mem::take(&mut self.small))
         });
         let pairs = pairs.split_off(pairs.len().saturating_sub(slice.saturating_mul(8)));
         let by_file: Vec<_> = pairs.chunk_by(|a, b| a[0].file() == b[0].file()).collect();
-        let found =
-            by_file.into_par_iter().with_max_len(4).flat_map_iter(|pairs| ground.compare(pairs, judge));
+        let found = by_file
+            .into_par_iter()
+            .with_max_len(4)
+            .flat_map_iter(|pairs| ground.compare(pairs, &self.commons, judge));
         (!pairs.is_empty()).then(|| found.collect())
     }
 }
 
 impl Ground<'_> {
-    /// What is found within a file, and its small pieces that may have been copied from another.
-    fn read<T>(&self, file: FileId, judge: &impl Judge<T>) -> Option<(Vec<T>, Vec<Piece>)> {
+    fn read<T>(&self, file: FileId, judge: &impl Judge<T>) -> Option<Reading<T>> {
         let (detector, index) = (self.detector, &self.detector.index);
         let source = index.file(file);
-        let role = crate::index::Role { test: source.test, generated: source.generated, suppressed: false };
+        let role = Role { test: source.test, generated: source.generated, suppressed: false };
         let text = detector.policy.hides(role, role).is_none().then(|| (self.texts)(file))??;
         let mut small = detector.small_pieces(file, &text);
         let indexed: Vec<Piece> =
@@ -82,13 +99,15 @@ impl Ground<'_> {
             .into_iter()
             .map(|pair| pair.map(|at| &small[at]))
             .chain(repeating.map(|piece| [piece; 2]));
-        let found =
-            pairs.filter_map(|pair| judge(pair, detector.signs(pair, [&text; 2], self.least))).collect();
+        let found = pairs
+            .filter_map(|pair| judge(pair, detector.signs(pair, [&text; 2], self.least, &Commons::default())))
+            .collect();
+        let words = Commons::words(indexed.iter().chain(&small).map(|piece| piece.method(index).code.body()));
         small.retain(|piece| sharers::is_telling(piece.method(index).code.body()));
-        Some((found, small))
+        Some(Reading { found, small, words })
     }
 
-    fn compare<T>(&self, pairs: &[[Piece; 2]], judge: &impl Judge<T>) -> Vec<T> {
+    fn compare<T>(&self, pairs: &[[Piece; 2]], commons: &Commons, judge: &impl Judge<T>) -> Vec<T> {
         let mut texts = FxHashMap::default();
         let compare = |pair: &[Piece; 2]| {
             let files = pair.each_ref().map(Piece::file);
@@ -96,7 +115,7 @@ impl Ground<'_> {
                 texts.entry(file).or_insert_with(|| (self.texts)(file));
             }
             let [a, b] = files.map(|file| texts[&file].as_deref());
-            judge(pair.each_ref(), self.detector.signs(pair.each_ref(), [a?, b?], self.least))
+            judge(pair.each_ref(), self.detector.signs(pair.each_ref(), [a?, b?], self.least, commons))
         };
         pairs.iter().filter_map(compare).collect()
     }

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use super::commons::Commons;
 use super::conditions::{self, Test};
 use super::features::{self, Features};
 use super::leftovers::{self, Leftover};
@@ -58,7 +59,13 @@ impl Lack {
 
 impl Detector {
     /// Unweighed. `least` is the share of the two methods, or of the block around a sign, that must match.
-    pub(super) fn signs(&self, pair: [&Piece; 2], texts: [&str; 2], least: f64) -> Vec<(Sign, Features)> {
+    pub(super) fn signs(
+        &self,
+        pair: [&Piece; 2],
+        texts: [&str; 2],
+        least: f64,
+        commons: &Commons,
+    ) -> Vec<(Sign, Features)> {
         let methods = pair.map(|piece| piece.method(&self.index));
         if methods.iter().any(|method| !method.closed || method.code.body().len() > MAX_TOKENS) {
             return Vec::new();
@@ -66,7 +73,7 @@ impl Detector {
         if std::ptr::eq(methods[0], methods[1]) {
             let method = Sibling::alone(&self.index, pair[0], texts[0]);
             let describe = |(left, run): (Leftover, repeats::Run)| {
-                let features = features::of_leftover([&method; 2], &left, Some(run));
+                let features = features::of_leftover([&method; 2], &left, Some(run), commons);
                 (leftover_sign([&method; 2], left), features)
             };
             return repeats::leftovers(&method).into_iter().map(describe).collect();
@@ -97,7 +104,7 @@ impl Detector {
         for left in leftovers::between(&copies, &steps) {
             let sides = [&copies[left.side], &copies[1 - left.side]];
             if matches(sides[1], sides[1].statement_around(left.at[1])) {
-                let features = features::of_leftover(sides, &left, None);
+                let features = features::of_leftover(sides, &left, None, commons);
                 signs.push((leftover_sign(sides, left), features));
             }
         }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::super::commons::Commons;
 use super::super::leftovers::Leftover;
 use super::super::phrase::has_words_of;
 use super::super::repeats::Run;
@@ -25,9 +26,15 @@ const SHORT: usize = 38;
 const TINY: usize = 12;
 
 /// `own` is the original and `other` the copy. With a `run` they are one method.
-pub fn of_leftover([own, other]: [&Sibling; 2], left: &Leftover, run: Option<Run>) -> Features {
+pub fn of_leftover(
+    [own, other]: [&Sibling; 2],
+    left: &Leftover,
+    run: Option<Run>,
+    commons: &Commons,
+) -> Features {
     let of_run = |value: &dyn Fn(Run) -> f32| run.map_or(0.0, value);
-    let row = named! {
+    let company = named! {
+        files_with_it = size(commons.files_with(other.tokens[left.at[1]]).saturating_sub(2));
         shared_after = if run.is_some() { 0.0 } else { other.shared(left.at[1]..left.at[1] + AROUND) };
         repeated_tokens = of_run(&|_| size(left.scopes[1].len()));
         variety = of_run(&|run| share(run.variants - 1, run.repetitions - 1));
@@ -44,7 +51,7 @@ pub fn of_leftover([own, other]: [&Sibling; 2], left: &Leftover, run: Option<Run
         &word(own, other, left),
         &mending(own, other, left),
         &message(own, other, left),
-        &row,
+        &company,
         &kinship,
     ];
     Features::new(&groups, [other.kind(left.at[1]) == Text, run.is_some()])
