@@ -41,7 +41,7 @@ pub struct Scan {
     /// Report only the duplication added since HEAD left a git revision, uncommitted work included.
     #[arg(long, value_name = "REV", conflicts_with = "write_baseline")]
     since: Option<String>,
-    /// List close copies of which one has a check, a call or a fix that the other lacks, as text or JSON.
+    /// List close copies of which one lacks a check, a call or a fix, or missed a rename, as text or JSON.
     #[arg(long, conflicts_with_all = ["report", "write_baseline", "since", "fail"])]
     diverged: bool,
     /// Exit with status 1 if anything that is reported would get a diagnostic in the editor.

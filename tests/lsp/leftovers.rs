@@ -162,12 +162,12 @@ fn small_and_repeated_code_with_any_token_missing_is_searched_without_a_panic() 
 fn a_message_that_many_classes_have_was_not_forgotten_in_any() {
     let listed = |others: usize| {
         let workspace = Workspace::new();
-        let method = UNQUOTE.replace("line break at", "String value has a line break at");
-        let names = ["QuotedString".to_owned(), "QuotedName".to_owned()];
+        let method = UNQUOTE.replace("line break at", "QuotedWord has a line break at");
+        let names = ["QuotedWord".to_owned(), "QuotedName".to_owned()];
         for name in names.into_iter().chain((0..others).map(|number| format!("Other{number}"))) {
             workspace.write_class(&format!("{name}.java"), &method);
         }
-        workspace.run(BINARY, &["scan", "--diverged"]).contains("`String` became `Name`")
+        workspace.run(BINARY, &["scan", "--diverged"]).contains("`Word` became `Name`")
     };
     assert_eq!([listed(0), listed(200)], [true, false]);
 }
