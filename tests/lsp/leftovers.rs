@@ -159,15 +159,18 @@ fn small_and_repeated_code_with_any_token_missing_is_searched_without_a_panic() 
 }
 
 #[test]
-fn a_message_that_many_classes_have_was_not_forgotten_in_any() {
-    let listed = |others: usize| {
+fn a_message_that_many_classes_have_ranks_lower() {
+    let is_first = |others: usize| {
         let workspace = Workspace::new();
         let method = UNQUOTE.replace("line break at", "QuotedWord has a line break at");
         let names = ["QuotedWord".to_owned(), "QuotedName".to_owned()];
         for name in names.into_iter().chain((0..others).map(|number| format!("Other{number}"))) {
             workspace.write_class(&format!("{name}.java"), &method);
         }
-        workspace.run(BINARY, &["scan", "--diverged"]).contains("`Word` became `Name`")
+        workspace.write_class("A.java", TOTAL);
+        workspace
+            .write_class("B.java", &TOTAL.replace("long sum", "if (orders == null) return 0;\nlong sum"));
+        workspace.run(BINARY, &["scan", "--diverged"]).starts_with(" 1. `Word` became `Name`")
     };
-    assert_eq!([listed(0), listed(200)], [true, false]);
+    assert_eq!([is_first(0), is_first(200)], [true, false]);
 }
