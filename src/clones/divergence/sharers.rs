@@ -31,6 +31,7 @@ pub fn pairs(codes: &[&Code]) -> Vec<[usize; 2]> {
             shared.extend(holders[at + 1..].iter().map(|b| ([a.1, b.1], worth)));
         }
     }
+    drop(statements);
     shared.par_sort_by_key(|&(pair, _)| pair);
     let several = shared.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() >= 2);
     let mut pairs: Vec<([u32; 2], f32)> =
