@@ -72,12 +72,12 @@ end
 scenarios['the diverged copies lead to the lines that differ'] = function(nvim)
   nvim:commit('Open the shop')
   start_on_total(nvim)
-  nvim:command('%s/BigDecimal sum =/if (taxRate == null) return null; &/')
+  nvim:command('%s/BigDecimal sum =/if (items == null) return null; &/')
   nvim:sees('was not changed')
   nvim:command('Twinlens groups diverged file')
   nvim:sees(
     '1. Invoice.total has a check that Quote.estimate lacks',
-    'if (taxRate == null)',
+    'if (items == null)',
     '(the later change: not committed)',
     'Quote.java|17|',
     'Open the shop'

@@ -50,10 +50,10 @@ scenario("a change that the twin lacks is told, and made there too", async (code
 
 scenario("the view lists the diverged copies, with the code that differs", async (code) => {
   await openInvoice(code, 12, 9);
-  await code.page.keyboard.insertText("if (taxRate == null) return null; ");
+  await code.page.keyboard.insertText("if (items == null) return null; ");
   await code.run("twinlens: Show Diverged Copies");
   await code.row("Invoice.total has a check that Quote.estimate lacks").click();
-  await sees(code.row("if (taxRate == null) return null;"));
+  await sees(code.row("if (items == null) return null;"));
   await sees(code.row("the later change: not committed"));
   await sees(code.row("Open the shop"));
   await code.row("Quote.java:17").click();
