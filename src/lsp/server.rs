@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender};
@@ -27,6 +28,9 @@ use super::view::View;
 use super::{diagnostics, lenses};
 use crate::index::Change;
 use crate::workspace::{DiskUpdate, Mirror};
+
+/// Work that nobody waits for starts this long after the last event, so that no key meets a step of it.
+const LULL: Duration = Duration::from_millis(500);
 
 pub enum Event {
     Message(Message),
@@ -107,16 +111,23 @@ impl Server {
 
     /// Runs until the editor leaves, and says whether it asked for a shutdown first.
     pub fn run(mut self, inbox: &Receiver<Event>) -> bool {
-        let mut is_busy = false;
+        // `lull` is when the hint's calibration may go on, if it may have anything to do.
+        let (mut is_busy, mut lull) = (false, None);
         loop {
-            match if is_busy { inbox.try_recv().ok() } else { Some(inbox.recv().unwrap_or(Event::Closed)) } {
+            let event = match lull {
+                _ if is_busy => inbox.try_recv().ok(),
+                Some(start) => inbox.recv_deadline(start).ok(),
+                None => Some(inbox.recv().unwrap_or(Event::Closed)),
+            };
+            match event {
                 Some(Event::Closed) => break,
                 Some(Event::Message(Message::Notification(exit))) if exit.method == "exit" => break,
                 Some(event) => {
                     self.guarded(|server| server.receive(event));
-                    is_busy = true;
+                    (is_busy, lull) = (true, Some(Instant::now() + LULL));
                 }
-                None => is_busy = !self.shut_down && self.guarded(Server::step).unwrap_or(true),
+                None if is_busy => is_busy = !self.shut_down && self.guarded(Server::step).unwrap_or(true),
+                None => lull = lull.filter(|_| self.guarded(Server::calibrate) == Some(true)),
             }
         }
         // The process is about to end, and freeing a large index would only delay that.
@@ -254,10 +265,13 @@ impl Server {
             self.announce();
             let Server { analysis, client, documents, folders, .. } = self;
             let view = View { analysis, capabilities: &client.capabilities, documents, folders };
-            return self.groups.step(&view, client, &self.events, self.indexing)
-                || !self.indexing && self.analysis.calibrate_hint();
+            return self.groups.step(&view, client, &self.events, self.indexing);
         }
         true
+    }
+
+    fn calibrate(&mut self) -> bool {
+        !self.shut_down && !self.indexing && self.analysis.calibrate_hint()
     }
 
     /// Gives the analysis every text that it lacks, the latest last.
