@@ -45,7 +45,7 @@ fn java(text: &str) {
     let ground = Ground { detector: &detector, survey: &survey, least: 0.3, texts: &|_| Some(text.into()) };
     Search::run(&ground, &|pair: [&Piece; 2], signs| detector.divergence(pair, signs));
     let index = detector.index();
-    for id in index.files().into_iter().flat_map(|file| index.methods_of(file)).take(3) {
+    for id in index.methods().take(3) {
         let method = index.method(id);
         detector.beginning(Draft {
             file: id.file,

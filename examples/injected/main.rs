@@ -101,7 +101,7 @@ impl Bed {
             let is_idiom = !code.is_comparable() || code.is_object_method() || only_assigns;
             size.contains(&code.body().len()) && index.entry(id).role == Default::default() && !is_idiom
         };
-        let methods = index.files().into_iter().flat_map(|file| index.methods_of(file)).filter(is_fit);
+        let methods = index.methods().filter(is_fit);
         let draft = |id: MethodId| {
             let (text, bytes) = (self.project.read(&index.file(id.file).path).ok()?, &index.method(id).bytes);
             Some((id, Draft::of(&text[bytes.start as usize..bytes.end as usize])))

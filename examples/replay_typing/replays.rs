@@ -106,8 +106,7 @@ impl Workspace {
                 }
             }
         }
-        let mut all: Vec<MethodId> =
-            index.files().into_iter().flat_map(|file| index.methods_of(file)).collect();
+        let mut all: Vec<MethodId> = index.methods().collect();
         fastrand::Rng::with_seed(1).shuffle(&mut all);
         all.retain(|&id| detector.is_replayable(id));
         let is_loner = |&&id: &&MethodId| detector.is_loner(id);

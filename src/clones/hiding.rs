@@ -58,6 +58,11 @@ impl Policy {
             (!self.show_tests && other.test).then_some(Hidden::Tests)
         }
     }
+
+    /// Whether code of some role is told of its own kind.
+    pub(super) fn shows(&self, role: Role) -> bool {
+        self.hides(role, role).is_none()
+    }
 }
 
 /// A small number for each answer of [`Policy::hides`].

@@ -87,7 +87,7 @@ impl Detector {
         let pairs =
             findings.iter().flat_map(|finding| finding.shown().iter().flat_map(|twin| [finding.id, twin.id]));
         let listed: FxHashSet<MethodId> = pairs.collect();
-        let all = self.index.files().into_iter().flat_map(|file| self.index.methods_of(file));
+        let all = self.index.methods();
         all.filter(|id| listed.contains(id)).collect()
     }
 }

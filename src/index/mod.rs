@@ -156,6 +156,11 @@ impl Index {
         (0..self.file(file).java.methods.len() as u32).map(move |index| MethodId { file, index })
     }
 
+    /// In order of path and position.
+    pub fn methods(&self) -> impl Iterator<Item = MethodId> {
+        self.files().into_iter().flat_map(|file| self.methods_of(file))
+    }
+
     /// How many different methods there are.
     pub fn entry_count(&self) -> usize {
         self.entries.len()

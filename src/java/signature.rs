@@ -50,6 +50,11 @@ impl Signature {
         &self.text[..self.name.start.saturating_sub(1) as usize]
     }
 
+    /// The innermost class of the owner.
+    pub fn class_name(&self) -> &str {
+        self.owner().rsplit('.').next().unwrap_or_default()
+    }
+
     /// Such methods take their names from a supertype, and share them without being overloads.
     pub fn is_in_anonymous_class(&self) -> bool {
         self.owner().ends_with('}')

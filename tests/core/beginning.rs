@@ -132,7 +132,7 @@ fn hinted_loners(detector: &Detector) -> usize {
         let draft = |typed| Draft { file: id.file, method, indexed: Some(id), typed };
         statement_ends(method.code.body()).any(|typed| detector.beginning(draft(typed)).is_some())
     };
-    let all = index.files().into_iter().flat_map(|file| index.methods_of(file));
+    let all = index.methods();
     all.filter(|&id| detector.is_loner(id)).filter(is_hinted).count()
 }
 

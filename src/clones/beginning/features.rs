@@ -284,7 +284,6 @@ fn stem(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
-/// Of the innermost class.
 fn class_words(signature: &Signature) -> Vec<&str> {
-    signature.owner().rsplit('.').take(1).flat_map(words).collect()
+    words(signature.class_name()).collect()
 }

@@ -30,14 +30,15 @@ impl<'a> Typed<'a> {
     pub fn new(index: &Index, own: Option<MethodId>, tokens: &'a [Token]) -> Typed<'a> {
         let shingles = Shingles::of(tokens);
         let is_unused = |name: &Token| tokens.iter().filter(|&token| token == name).count() == 1;
+        let locals: Vec<Token> = declared(tokens).collect();
         Typed {
             tokens,
             counts: Counts::of(tokens),
             holders: shingles.list.iter().map(|&shingle| index.holders(shingle, own)).collect(),
             pattern: Pattern::new(tokens),
             spellings: spellings(tokens).collect(),
-            locals: declared(tokens).collect(),
-            unused_locals: declared(tokens).filter(is_unused).collect(),
+            unused_locals: locals.iter().copied().filter(is_unused).collect(),
+            locals,
             shingles,
         }
     }

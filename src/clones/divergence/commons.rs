@@ -10,13 +10,11 @@ pub struct Commons(FxHashMap<Token, u32>);
 impl Commons {
     /// What is to be counted for the bodies of one file: texts, and the classes of class literals.
     pub fn words<'a>(bodies: impl Iterator<Item = &'a [Token]>) -> FxHashSet<Token> {
-        let is_counted = |run: &&[Token]| run[0].kind == Kind::Text || run[2].kind == Kind::Class;
-        // A text may be the last token but one.
-        let last = |body: &'a [Token]| body.iter().rev().take(2).filter(|token| token.kind == Kind::Text);
-        bodies
-            .flat_map(|body| body.windows(3).filter(is_counted).map(|run| &run[0]).chain(last(body)))
-            .copied()
-            .collect()
+        let counted = |body: &'a [Token]| {
+            let is_class = move |at: usize| body.get(at + 2).is_some_and(|next| next.kind == Kind::Class);
+            (0..body.len()).filter(move |&at| body[at].kind == Kind::Text || is_class(at)).map(|at| body[at])
+        };
+        bodies.flat_map(counted).collect()
     }
 
     pub fn add(&mut self, words: FxHashSet<Token>) {

@@ -163,7 +163,7 @@ impl<'s> Swap<'s> {
     /// Whether a name or a message has the old words, and not just as a part of the new.
     pub fn is_old(&self, text: &str) -> bool {
         let [old, new] = self.words;
-        old.is_in(text) && !(new.has(old) && new.is_in(text))
+        old.is_in_apart_from(new, text)
     }
 
     fn seen_from(&self, side: usize) -> Swap<'s> {

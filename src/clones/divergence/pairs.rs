@@ -47,13 +47,12 @@ impl Detector {
 
     /// Whether users are told of a method's clones.
     pub(super) fn is_shown(&self, id: MethodId) -> bool {
-        let role = self.index.entry(id).role;
-        self.policy.hides(role, role).is_none()
+        self.policy.shows(self.index.entry(id).role)
     }
 
     fn sharers(&self, small: Vec<Piece>) -> Vec<[Piece; 2]> {
         let mut seen = FxHashSet::default();
-        let indexed = self.index.files().into_iter().flat_map(|file| self.index.methods_of(file));
+        let indexed = self.index.methods();
         let distinct =
             indexed.filter(|&id| self.is_shown(id) && seen.insert(self.index.method(id).code.hash));
         let pieces: Vec<Piece> = distinct.map(Piece::Indexed).chain(small).collect();
@@ -70,7 +69,7 @@ impl Detector {
     }
 
     fn namesakes(&self) -> Vec<[MethodId; 2]> {
-        let all = self.index.files().into_iter().flat_map(|file| self.index.methods_of(file));
+        let all = self.index.methods();
         let is_named = |id: &MethodId| !self.index.method(*id).signature.is_in_anonymous_class();
         let mut all: Vec<_> = all.filter(is_named).map(|id| (id, &*self.index.method(id).code)).collect();
         all.par_sort_by_key(|(_, code)| &code.name);

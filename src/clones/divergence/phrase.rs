@@ -52,6 +52,11 @@ impl<'s> Phrase<'s> {
         self.find(text).is_some()
     }
 
+    /// Whether a text has these words, and not just as a part of `other`.
+    pub fn is_in_apart_from(self, other: Phrase, text: &str) -> bool {
+        self.is_in(text) && !(other.has(self) && other.is_in(text))
+    }
+
     /// A text with these words replaced, to be compared by [`has_words_of`].
     pub fn replaced(self, text: &str, new: Phrase) -> String {
         let Range { start, end } = self.find(text).unwrap_or_default();

@@ -8,7 +8,7 @@ use crate::clones::Detector;
 use crate::index::{FileId, Index, MethodId};
 use crate::java::{self, Code, Kind, Method};
 
-/// `{ return x; }` has five.
+/// The shortest value of a field, `= x;`.
 const MIN_TOKENS: usize = 3;
 /// A small piece is compared with the first few of its shape among so many that follow it.
 const REACH: usize = 40;
@@ -55,7 +55,7 @@ impl Detector {
             // The statements in a field's value belong to pieces of their own.
             let has_statements = || body[..body.len() - 1].iter().any(|token| token.kind == Kind::Semicolon);
             !indexed.contains(&method.bytes.start)
-                && self.policy.hides(role, role).is_none()
+                && self.policy.shows(role)
                 && !(body[0].kind == Kind::Assign && has_statements())
         };
         let methods = java::parse_with_fields(text, MIN_TOKENS).unwrap_or_default().methods;

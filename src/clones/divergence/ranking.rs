@@ -6,7 +6,7 @@ use super::{Divergence, MIN_WEIGHT};
 use crate::clones::Detector;
 
 impl Detector {
-    /// The likeliest faults first. Each method is the faulty one of at most one pair.
+    /// The likeliest faults first. A method is told of at most one thing that it lacks, and one missed rename.
     pub fn rank_divergences(&self, mut all: Vec<Divergence>) -> Vec<Divergence> {
         let place = |found: &Divergence, side: usize| found.methods[side].place(&self.index);
         let is_lack = |found: &Divergence| !found.signs[0].kind.is_rename();

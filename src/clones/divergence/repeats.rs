@@ -36,10 +36,6 @@ pub struct Run {
     pub gap: usize,
 }
 
-pub fn has_any(body: &[Token]) -> bool {
-    !statement_rows(body).is_empty() || !operand_rows(body).is_empty()
-}
-
 pub fn leftovers<'s>(method: &'s Sibling) -> Vec<(Leftover<'s>, Run)> {
     let mut found = Vec::new();
     let body = &method.tokens[method.body..];

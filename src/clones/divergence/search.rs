@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::commons::Commons;
 use super::pieces::{Piece, neighbours};
-use super::{Features, Sign, repeats, sharers};
+use super::{Features, Sign, sharers};
 use crate::clones::{Detector, Survey};
 use crate::index::{FileId, Role};
 use crate::java::Token;
@@ -88,21 +88,19 @@ impl Ground<'_> {
         let (detector, index) = (self.detector, &self.detector.index);
         let source = index.file(file);
         let role = Role { test: source.test, generated: source.generated, suppressed: false };
-        let text = detector.policy.hides(role, role).is_none().then(|| (self.texts)(file))??;
+        let text = detector.policy.shows(role).then(|| (self.texts)(file))??;
         let mut small = detector.small_pieces(file, &text);
         let indexed: Vec<Piece> =
             index.methods_of(file).filter(|&id| detector.is_shown(id)).map(Piece::Indexed).collect();
         let codes: Vec<_> = small.iter().map(|piece| &*piece.method(index).code).collect();
-        let repeating =
-            indexed.iter().chain(&small).filter(|piece| repeats::has_any(piece.method(index).code.body()));
-        let pairs = neighbours(&codes)
-            .into_iter()
-            .map(|pair| pair.map(|at| &small[at]))
-            .chain(repeating.map(|piece| [piece; 2]));
+        let pieces = || indexed.iter().chain(&small);
+        let pairs = neighbours(&codes).into_iter().map(|pair| pair.map(|at| &small[at]));
+        // Paired with itself, a piece is searched for the lines that it repeats.
+        let pairs = pairs.chain(pieces().map(|piece| [piece; 2]));
         let found = pairs
             .filter_map(|pair| judge(pair, detector.signs(pair, [&text; 2], self.least, &Commons::default())))
             .collect();
-        let words = Commons::words(indexed.iter().chain(&small).map(|piece| piece.method(index).code.body()));
+        let words = Commons::words(pieces().map(|piece| piece.method(index).code.body()));
         small.retain(|piece| sharers::is_telling(piece.method(index).code.body()));
         Some(Reading { found, small, words })
     }

@@ -82,7 +82,7 @@ impl Detector {
         let (steps, is_close) =
             (Correspondence::of(codes[0], codes[1]), LazyCell::new(|| are_close(codes, least)));
         let copies = Sibling::both(&self.index, pair, &steps, texts);
-        let tests = copies.each_ref().map(conditions::tests);
+        let tests = LazyCell::new(|| copies.each_ref().map(conditions::tests));
         let matches =
             |copy: &Sibling, range: Range<usize>| f64::from(copy.shared(range)) >= least || *is_close;
         let mut signs = Vec::new();

@@ -84,7 +84,7 @@ fn rename(own: &Sibling, other: &Sibling, left: &Leftover) -> [Named; 26] {
         rest_of_class_kept = swap.in_class_name && words(a.owner()).count() > old_words;
         of_particles = old_words == 1 && has_word(old.text(), PARTICLES);
         of_numbers = old.text().bytes().all(|byte| byte.is_ascii_digit());
-        original_has_new = left.scopes[0].clone().any(|at| new.is_in(own.spelling(at)) && !(old.has(new) && old.is_in(own.spelling(at))));
+        original_has_new = left.scopes[0].clone().any(|at| new.is_in_apart_from(old, own.spelling(at)));
         left = size(left.count - 1);
         old_elsewhere = size(left.elsewhere);
         old_in_header = (0..other.body).any(|at| swap.is_old(other.spelling(at)));
@@ -147,7 +147,7 @@ fn mending(own: &Sibling, other: &Sibling, left: &Leftover) -> [Named; 9] {
         wanted_in_original = kind != Text && left.scopes[0].clone().any(|at| has_words_of(own.spelling(at), &wanted));
         wanted_in_file = is_wanted_in_file;
         short_and_wanted = other.inside().len() < SHORT && is_wanted_in_file;
-        wanted_is_own_name = kind == Text && (says(other.method.signature.name()) || says(class_of(other)));
+        wanted_is_own_name = kind == Text && (says(other.method.signature.name()) || says(other.method.signature.class_name()));
     }
 }
 
@@ -167,15 +167,11 @@ fn message(own: &Sibling, other: &Sibling, left: &Leftover) -> [Named; 9] {
         starts_with_method = tells_of_method && spelling.trim_start_matches(|letter: char| !letter.is_alphabetic()).starts_with(original);
         tells_of_long_method = tells_of_method && words(original).count() > 1;
         tells_of_call = has(&format!("{original}(")) && !spelling.contains(copy);
-        tells_of_class = spelling.contains(class_of(own)) && !spelling.contains(class_of(other));
+        tells_of_class = spelling.contains(own.method.signature.class_name()) && !spelling.contains(other.method.signature.class_name());
         tells_of_variable = left.scopes[0].clone().filter(is_gone).any(|at| has(own.spelling(at)));
         precondition = kind == Text && has_word(spelling, ORDERS);
         thrown = other.kind(other.statement_around(kept).start) == Throw;
     }
-}
-
-fn class_of<'a>(copy: &Sibling<'a>) -> &'a str {
-    copy.method.signature.owner().rsplit('.').next().unwrap_or_default()
 }
 
 fn uses(copy: &Sibling, text: &str) -> f32 {
