@@ -70,6 +70,8 @@ pub struct SourceFile {
     pub test: bool,
     /// Whether it lies in a build's output.
     pub generated: bool,
+    /// Whether its package, or a folder below the root, is named for examples, benchmarks or tests.
+    pub sample: bool,
     /// Equal for the files of one module of the build.
     pub module: u64,
 }

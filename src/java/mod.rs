@@ -25,7 +25,7 @@ pub use counts::{Counts, Vocabulary, is_work};
 pub use lexer::{Lexed, Lexeme, lex};
 pub use lines::{LineSpan, Lines, Position};
 pub use method::Method;
-pub use signature::{Signature, words};
+pub use signature::{Signature, has_word, words};
 pub use suppress::{Insertion, line_ending, suppress_lines, suppress_method};
 pub use symbol_set::SymbolSet;
 pub use token::{Kind, Token, TokenType};

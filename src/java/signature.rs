@@ -102,6 +102,11 @@ fn push_parameter_types(text: &mut String, tokens: &Tokens, parameters: Range<us
     }
 }
 
+/// Whether a name or a sentence has one of some words, which have spaces between them.
+pub fn has_word(text: &str, wanted: &str) -> bool {
+    words(text).any(|word| wanted.split(' ').any(|wanted| wanted.eq_ignore_ascii_case(word)))
+}
+
 /// The words of an identifier: `parseHTTPDate_2` has `parse`, `HTTP`, `Date` and `2`.
 pub fn words(identifier: &str) -> impl Iterator<Item = &str> {
     let mut rest = identifier;

@@ -1,12 +1,18 @@
 //! What a file's place in the project says about it.
 //!
-//! Only the folders above the package count, so a package called `test` or `build` is source.
+//! Only the folders above the package make a file a test or generated, so a package called `test` or `build`
+//! is source.
 
 use std::path::Path;
+
+use crate::java::has_word;
+
+const SAMPLES: &str = "sample samples example examples demo demos benchmark benchmarks test tests";
 
 pub(super) struct Layout {
     pub test: bool,
     pub generated: bool,
+    pub sample: bool,
     pub module: u64,
 }
 
@@ -32,7 +38,8 @@ pub(super) fn classify(root: &Path, path: &Path, package: &str) -> Layout {
             || source.is_none_or(|at| at < above)
                 && after_source.iter().any(|&name| matches!(name, "target" | "build"));
     let module = module.strip_suffix(&["java"]).or(module.strip_suffix(&["test"])).unwrap_or(module);
-    Layout { test, generated, module: xxhash_rust::xxh3::xxh3_64(module.join("/").as_bytes()) }
+    let sample = has_word(package, SAMPLES) || inside.iter().any(|name| has_word(name, SAMPLES));
+    Layout { test, generated, sample, module: xxhash_rust::xxh3::xxh3_64(module.join("/").as_bytes()) }
 }
 
 fn is_test_folder(name: &str) -> bool {

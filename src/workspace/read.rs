@@ -71,6 +71,7 @@ impl Project {
             java,
             test,
             generated: layout.generated,
+            sample: layout.sample,
             module: layout.module,
         })
     }

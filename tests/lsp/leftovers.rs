@@ -174,3 +174,19 @@ fn a_message_that_many_classes_have_ranks_lower() {
     };
     assert_eq!([is_first(0), is_first(200)], [true, false]);
 }
+
+#[test]
+fn folders_above_the_root_do_not_make_its_code_a_sample() {
+    let first = |root: &str, folder: &str| {
+        let mut workspace = Workspace::new();
+        workspace.root = workspace.root.with_file_name(root);
+        std::fs::create_dir_all(workspace.root.join(".git")).unwrap();
+        // But for the folder they tie, and then the first path comes first.
+        workspace.write_class(&format!("{folder}/A.java"), MOVE);
+        workspace.write_class("shop/B.java", &MOVE.replace("source", "origin").replace("journal", "diary"));
+        workspace.run(BINARY, &["scan", "--diverged"]).lines().next().unwrap().contains("A.move")
+    };
+    assert!(first("work/project", "core"));
+    assert!(!first("work/project", "demo"));
+    assert!(!first("examples/project", "demo"));
+}

@@ -145,7 +145,7 @@ fn null_weight(
         let is_test = |run: &[Token]| {
             run[0] == theirs[0] && matches!([run[1].kind, run[2].kind], [Equal | Unequal, Null])
         };
-        other.file.methods.iter().any(|method| method.code.body().windows(3).any(is_test))
+        other.file.java.methods.iter().any(|method| method.code.body().windows(3).any(is_test))
     };
     let habit = match is_field {
         true if is_nullable() => 1.15,

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::SignKind;
-use super::sibling::{Sibling, has_word};
+use super::sibling::Sibling;
 use super::signs::{Contrast, Lack};
-use crate::java::{CodeKind, Kind, words};
+use crate::java::{CodeKind, Kind, has_word, words};
 
 /// A name with one of these words, beside one without, promises more or less care.
 const MANNERS: &str = "checked unchecked check no non not strict lenient safe safely unsafe quiet quietly silent \

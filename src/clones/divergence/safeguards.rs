@@ -143,7 +143,7 @@ fn call(contrast: &Contrast, at: usize) -> Option<Lack> {
     let sources = sources.filter(|_| !(start..=at).any(|at| own.says(at, LOGGING)))?;
     let validates = is_validation(own, at);
     let is_made_by_callee = || {
-        other.file.methods.iter().any(|callee| {
+        other.file.java.methods.iter().any(|callee| {
             callee.code.hash != other.method.code.hash
                 && callee.code.body().contains(&own.tokens[at])
                 && other.inside().any(|at| {

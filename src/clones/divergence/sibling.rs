@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
@@ -10,8 +9,8 @@ use super::Piece;
 use crate::clones::Mark;
 use crate::clones::correspondence::{Correspondence, body_start};
 use crate::clones::drift::is_declared_at;
-use crate::index::{FileId, Index};
-use crate::java::{JavaFile, Kind, Lexed, Method, Token, TokenType, lex, words};
+use crate::index::{FileId, Index, SourceFile};
+use crate::java::{Kind, Lexed, Method, Token, TokenType, has_word, lex};
 
 /// All of nearly every file. Searching a huge one for each of its methods would take the square of its size.
 const NEARBY_BYTES: usize = 100_000;
@@ -19,9 +18,8 @@ const NEARBY_BYTES: usize = 100_000;
 /// Tokens are named by their index in the declaration.
 pub struct Sibling<'a> {
     pub method: &'a Method,
-    pub file: &'a JavaFile,
+    pub file: &'a SourceFile,
     pub file_id: FileId,
-    pub path: &'a Path,
     pub tokens: &'a [Token],
     /// The body's first brace.
     pub body: usize,
@@ -53,9 +51,8 @@ impl<'a> Sibling<'a> {
         let tokens = method.code.tokens();
         Sibling {
             method,
-            file: &file.java,
+            file,
             file_id: piece.file(),
-            path: &file.path,
             tokens,
             body: body_start(&method.code),
             mates: mates(tokens),
@@ -242,11 +239,6 @@ impl<'a> Sibling<'a> {
         let near = lexed.comments.iter().filter(move |comment| (start..end).contains(&comment.start));
         near.map(move |comment| text[comment.clone()].trim())
     }
-}
-
-/// Whether a name or a sentence has one of some words, which have spaces between them.
-pub fn has_word(text: &str, wanted: &str) -> bool {
-    words(text).any(|word| wanted.split(' ').any(|wanted| wanted.eq_ignore_ascii_case(word)))
 }
 
 pub fn is_punctuation(kind: Kind) -> bool {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::sibling::{Origin, Sibling, has_word};
+use super::sibling::{Origin, Sibling};
 use super::signs::Contrast;
 use crate::java::Kind::*;
+use crate::java::has_word;
 use crate::java::{Token, words};
 
 /// How many tokens of two variables' declarations are compared.

@@ -1,14 +1,10 @@
 //! How two methods are related, and how much of them is the same.
 
 use super::super::intent::swapped_words;
-use super::super::sibling::{Sibling, has_word, is_punctuation};
+use super::super::sibling::{Sibling, is_punctuation};
 use super::{Named, named, share, size};
 use crate::java::Kind::{self, *};
 use crate::java::{CodeKind, words};
-
-const SAMPLES: &str = "sample samples example examples demo demos benchmark benchmarks test tests";
-/// So many folders above a file tell what it is for.
-const FOLDERS: usize = 8;
 
 /// `other` is the one that may be at fault.
 pub fn of(own: &Sibling, other: &Sibling) -> [Named; 21] {
@@ -29,8 +25,6 @@ pub fn of(own: &Sibling, other: &Sibling) -> [Named; 21] {
         copy.tokens[..copy.body].windows(2).rfind(|run| run[1].kind == Call).map(|run| run[0])
     };
     let [only_own, only_other] = swapped_words(a.owner(), b.owner());
-    let mut folders =
-        other.path.ancestors().skip(1).take(FOLDERS).filter_map(|folder| folder.file_name()?.to_str());
     named! {
         own_shared = own.shared(own.inside());
         other_shared = other.shared(other.inside());
@@ -46,12 +40,12 @@ pub fn of(own: &Sibling, other: &Sibling) -> [Named; 21] {
         more_parameters = (a.parameters().count() as f32 - b.parameters().count() as f32).clamp(-2.0, 2.0);
         same_result = returned(own) == returned(other);
         same_file = own.file_id == other.file_id;
-        fork = own.file_id != other.file_id && own.path.file_name() == other.path.file_name();
+        fork = own.file_id != other.file_id && own.file.path.file_name() == other.file.path.file_name();
         class_words = 1.0 - share(only_own.len(), words(a.owner()).count());
         class_swaps = size(only_own.len() + only_other.len());
         constructor = own.method.code.kind == CodeKind::Constructor;
         object_method = own.method.code.is_object_method();
-        widgets = other.file.has_widgets;
-        sample = folders.any(|folder| has_word(folder, SAMPLES));
+        widgets = other.file.java.has_widgets;
+        sample = other.file.sample;
     }
 }

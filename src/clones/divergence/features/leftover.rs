@@ -7,12 +7,12 @@ use super::super::leftovers::Leftover;
 use super::super::phrase::has_words_of;
 use super::super::repeats::Run;
 use super::super::safeguards::LOGGING;
-use super::super::sibling::{Origin, Sibling, has_word};
+use super::super::sibling::{Origin, Sibling};
 use super::super::signs::AROUND;
 use super::{Features, Named, kinship, named, share, size};
 use crate::clones::drift::is_declared_at;
 use crate::java::Kind::*;
-use crate::java::words;
+use crate::java::{has_word, words};
 
 /// Words that join others, and name nothing.
 const PARTICLES: &str = "a an and as at be by for from get in is no not of on or set the to with";
