@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use twinlens::clones::divergence::{Features, Ground, Piece, Search};
+use twinlens::clones::divergence::{Family, Features, Ground, Piece, Search};
 use twinlens::clones::{Sign, SignKind};
 use twinlens::index::{Change, Index};
 use twinlens::workspace::{Project, Settings};
@@ -12,7 +12,7 @@ use twinlens::workspace::{Project, Settings};
 pub struct Graded {
     /// Its number, in order of name.
     pub project: usize,
-    pub is_rename: bool,
+    pub family: Family,
     pub features: Features,
     /// From 0 to 3.
     pub grade: u8,
@@ -46,7 +46,7 @@ fn find_in(root: &Path, number: usize, grades: &HashMap<&str, u8>) -> Result<Vec
     let judge = |pair: [&Piece; 2], signs: Vec<(Sign, Features)>| {
         let graded = |(sign, features): (Sign, Features)| {
             let grade = *grades.get(&*key(index, pair, &sign))?;
-            Some(Graded { project: number, is_rename: sign.kind.is_rename(), features, grade })
+            Some(Graded { project: number, family: sign.kind.family(), features, grade })
         };
         Some(signs.into_iter().filter_map(graded).collect::<Vec<_>>())
     };
@@ -54,16 +54,20 @@ fn find_in(root: &Path, number: usize, grades: &HashMap<&str, u8>) -> Result<Vec
     Ok(Search::run(&ground, &judge).into_iter().flatten().collect())
 }
 
-/// The place in the copy that has the code or the old name, the place in the other, and then `-`, or the
-/// words that were renamed. A place is a file's folder and name, and a line.
+/// The place in the copy that has the code or the old name, the place in the other, and then the words
+/// that were renamed, `(ignored)` and a variable, `(unedited)`, or else `-`.
+/// A place is a file's folder and name, and a line.
 fn key(index: &Index, pair: [&Piece; 2], sign: &Sign) -> String {
     let [own, other] = [sign.side, 1 - sign.side].map(|side| {
         let mut names = index.file(pair[side].file()).path.iter().rev().map(|name| name.to_string_lossy());
         let [file, folder] = [(); 2].map(|()| names.next().unwrap_or_default());
         format!("{folder}/{file}:{}", sign.lines[side].start)
     });
-    match &sign.kind {
-        SignKind::MissedRename { old, .. } => format!("{own}\t{other}\t{}", old.escape_default()),
-        _ => format!("{own}\t{other}\t-"),
-    }
+    let what = match &sign.kind {
+        SignKind::MissedRename { old, .. } => old.escape_default().to_string(),
+        SignKind::Ignored { name, .. } => format!("(ignored) {}", name.escape_default()),
+        SignKind::Unedited(_) => "(unedited)".to_owned(),
+        _ => "-".to_owned(),
+    };
+    format!("{own}\t{other}\t{what}")
 }

@@ -1,4 +1,4 @@
-//! Fits the two scales that rank diverged copies to graded signs, and says how they do on projects held out.
+//! Fits the scales that rank diverged copies to graded signs, and says how they do on projects held out.
 //!
 //!     cargo run --release --example fit_diverged -- LABELS SOURCES OUT
 
@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use twinlens::clones::divergence::Family;
 
 use labels::Graded;
 
@@ -21,7 +22,7 @@ struct Arguments {
     labels: PathBuf,
     /// The folder that holds each project of the labels.
     sources: PathBuf,
-    /// The folder for `lacks.weights` and `renames.weights`.
+    /// The folder for `lacks.weights` and the others.
     out: PathBuf,
 }
 
@@ -29,8 +30,9 @@ fn main() -> Result<()> {
     let Arguments { labels, sources, out } = Arguments::parse();
     let text = std::fs::read_to_string(&labels).with_context(|| labels.display().to_string())?;
     let graded = labels::find(&text, &sources)?;
-    for (name, is_rename) in [("lacks", false), ("renames", true)] {
-        let all: Vec<&Graded> = graded.iter().filter(|sign| sign.is_rename == is_rename).collect();
+    for family in Family::ALL {
+        let name = format!("{family:?}").to_lowercase();
+        let all: Vec<&Graded> = graded.iter().filter(|sign| sign.family == family).collect();
         std::fs::write(out.join(format!("{name}.weights")), regression::fit(&all)?.to_string())?;
         let mut held_out = Vec::new();
         for fold in 0..FOLDS {

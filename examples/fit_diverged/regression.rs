@@ -10,7 +10,7 @@ use twinlens::clones::divergence::{SORTS, Scale};
 use crate::labels::Graded;
 
 /// The chance that a sign of each grade deserves a look.
-const TARGETS: [f64; 4] = [0.0, 0.25, 1.0, 1.0];
+const TARGETS: [f64; 4] = [0.0, 0.125, 1.0, 1.0];
 /// How strongly the weights are drawn to 0.
 const PENALTY: f64 = 3.0;
 const STEPS: usize = 8;

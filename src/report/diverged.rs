@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::text::{FAINT, PLACE, TITLE};
 use super::wording::counted;
 use super::{Report, printable};
+use crate::clones::divergence::Slot;
 use crate::clones::{Divergence, Excerpt, Sign, SignKind};
 use crate::index::Index;
 use crate::java::Lines;
@@ -60,6 +61,13 @@ pub fn title(index: &Index, divergence: &Divergence, texts: [&str; 2]) -> String
         SignKind::Safeguard => format!("{a} has a safeguard that {b} lacks"),
         SignKind::Call => format!("{a} makes a call that {b} does not"),
         SignKind::Boundary => format!("{a} has `{}` where {b} has `{}`", code(0), code(1)),
+        SignKind::Ignored { name, is_exception } => {
+            let variable = if *is_exception { "an exception" } else { "a parameter" };
+            format!("{a} uses {variable} that {b} ignores: `{name}`")
+        }
+        SignKind::Unedited(Slot::Condition | Slot::Operand) => format!("{a} has `{}` twice", code(0)),
+        SignKind::Unedited(Slot::Branch) => format!("{a} has two branches that are the same"),
+        SignKind::Unedited(Slot::Side) => format!("{a} has `{}` on both sides", code(0)),
         SignKind::MissedRename { old, new } => {
             let lines = if divergence.is_within_one(index) { "repeated lines of " } else { "" };
             let (name, line) = (methods[1].signature.qualified_name(), sign.lines[1].start);
@@ -93,8 +101,10 @@ pub fn write_text(out: &mut dyn Write, report: &Report, all: &[Listed], top: usi
             write!(out, ", {}% similar", divergence.similarity.percent())?;
         }
         writeln!(out)?;
-        for (side, text) in texts.iter().enumerate() {
-            write_copy(out, report, listed, side, &Lines::new(text))?;
+        let copies: &[&[usize]] =
+            if divergence.is_within_one(report.index) { &[&[1, 0]] } else { &[&[0], &[1]] };
+        for sides in copies {
+            write_copy(out, report, listed, sides, &Lines::new(&texts[sides[0]]))?;
         }
         writeln!(out)?;
     }
@@ -111,14 +121,15 @@ pub fn write_text(out: &mut dyn Write, report: &Report, all: &[Listed], top: usi
     Ok(())
 }
 
+/// `sides` are those that one method has. Its heading is for the first.
 fn write_copy(
     out: &mut dyn Write,
     report: &Report,
     listed: &Listed,
-    side: usize,
+    sides: &[usize],
     lines: &Lines,
 ) -> Result<()> {
-    let Divergence { methods, signs, .. } = &listed.divergence;
+    let (Divergence { methods, signs, .. }, side) = (&listed.divergence, sides[0]);
     let (path, name) =
         (report.path(methods[side].file()), methods[side].method(report.index).signature.as_str());
     writeln!(
@@ -128,10 +139,16 @@ fn write_copy(
         signs[0].lines[side].start,
         printable(name)
     )?;
-    let own = signs.iter().filter(|sign| !sign.tokens[side].is_empty()).map(|sign| sign.lines[side]);
+    let own = sides.iter().flat_map(|&side| {
+        signs.iter().filter(move |sign| !sign.tokens[side].is_empty()).map(move |sign| sign.lines[side])
+    });
     let mut numbers: Vec<u32> = own.flat_map(|span| (span.start..=span.end).take(MAX_LINES)).collect();
-    let evidence = signs[0].evidence[side].filter(|line| !numbers.contains(line));
-    numbers.extend(evidence);
+    let evidence: Vec<u32> = sides
+        .iter()
+        .filter_map(|&side| signs[0].evidence[side])
+        .filter(|line| !numbers.contains(line))
+        .collect();
+    numbers.extend(&evidence);
     numbers.sort_unstable();
     numbers.dedup();
     let indent = |number: u32| lines.text(number).bytes().take_while(|byte| b" \t".contains(byte)).count();
@@ -139,7 +156,7 @@ fn write_copy(
     let margin = numbers.iter().map(|&number| indent(number)).min().unwrap_or(0);
     for number in numbers {
         let code: String = lines.text(number)[margin..].replace('\t', "    ").chars().take(160).collect();
-        match evidence == Some(number) {
+        match evidence.contains(&number) {
             true => writeln!(out, "    {FAINT}{number:>6} : {}{FAINT:#}", printable(&code))?,
             false => writeln!(out, "    {FAINT}{number:>6} |{FAINT:#} {}", printable(&code))?,
         }

@@ -1,5 +1,6 @@
 //! Which tokens of two pieces of code stand in the same place, as a reader would pair them.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -34,6 +35,8 @@ pub fn align_statements(a: &[Token], b: &[Token], view: View) -> Pairs {
             pairs.extend(
                 old.iter().cloned().flatten().zip(new.iter().cloned().flatten()).map(|(a, b)| [a, b]),
             );
+        } else if tag != DiffTag::Replace {
+            continue;
         } else if old.len() * new.len() <= MAX_STATEMENT_PAIRS {
             pairs.extend(align_similar(a, old, b, new));
         } else {
@@ -57,12 +60,14 @@ fn statements(tokens: &[Token]) -> Vec<Range<usize>> {
 /// Pairs statements in order so that most tokens match.
 fn align_similar(a: &[Token], old: &[Range<usize>], b: &[Token], new: &[Range<usize>]) -> Pairs {
     let matches_of = |old: &Range<usize>| -> Vec<Pairs> {
-        let pattern = Pattern::new(aligned(&a[old.clone()]));
+        let pattern = LazyCell::new(|| Pattern::new(aligned(&a[old.clone()])));
         let against = |new: &Range<usize>| {
-            let matched = pattern.align(aligned(&b[new.clone()]), View::Calls);
             // Statements that share less than half are different statements.
-            let alike = 4 * matched.len() >= old.len() + new.len();
-            matched.into_iter().filter(|_| alike).map(|(i, j)| [old.start + i, new.start + j]).collect()
+            let is_enough = |count: usize| 4 * count >= old.len() + new.len();
+            let may_be_alike = is_enough(old.len().min(new.len()));
+            let matched = may_be_alike.then(|| pattern.align(aligned(&b[new.clone()]), View::Calls));
+            let matched = matched.filter(|matched| is_enough(matched.len())).unwrap_or_default();
+            matched.into_iter().map(|(i, j)| [old.start + i, new.start + j]).collect()
         };
         new.iter().map(against).collect()
     };

@@ -3,7 +3,9 @@
 use serde_json::json;
 
 use crate::diverged::titles;
+use crate::ignored::{LOAD, OVERLOADS};
 use crate::java::{FETCH, TOTAL, UNQUOTE};
+use crate::unedited::CHOICES;
 use crate::{BINARY, Workspace};
 
 const SETTERS: &str = r#"    void setWidth(int width) {
@@ -115,13 +117,12 @@ fn the_report_shows_the_word_that_was_left_and_where_it_was_renamed() {
     workspace.write_class("A.java", MOVE);
     let report = workspace.run(BINARY, &["scan", "--diverged"]);
     assert_eq!(
-        report.lines().map(str::trim).take(7).collect::<Vec<_>>(),
+        report.lines().map(str::trim).take(6).collect::<Vec<_>>(),
         [
             "1. `source` became `target` in repeated lines of A.move, but not on line 6",
-            "A.java:3  A.move(Point, Point)",
+            "A.java:6  A.move(Point, Point)",
             "3 | if (source == null) {",
             "4 :     throw new IllegalArgumentException(\"source is missing\");",
-            "A.java:6  A.move(Point, Point)",
             "6 | if (source == null) {",
             "7 :     throw new IllegalArgumentException(\"target is missing\");",
         ]
@@ -149,7 +150,8 @@ fn the_editors_list_follows_edits_of_a_short_method() {
 fn small_and_repeated_code_with_any_token_missing_is_searched_without_a_panic() {
     let workspace = Workspace::new();
     let whole = format!(
-        "{SETTERS}{MOVE}String größe = \"größe\", höhe = \"größe\"; int[] xy = {{a.x + 1, a.y + 1}};"
+        "{SETTERS}{MOVE}String größe = \"größe\", höhe = \"größe\"; int[] xy = {{a.x + 1, a.y + 1}};
+         {OVERLOADS}{LOAD} int pack() {{ {CHOICES} return a ? max(b, b) : c.equals(c) || d - d; }}"
     );
     for (at, lexeme) in twinlens::java::lex(&whole).lexemes.iter().enumerate() {
         let damaged = [&whole[..lexeme.bytes().start], &whole[lexeme.bytes().end..]].concat();

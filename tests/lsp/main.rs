@@ -9,6 +9,7 @@ mod drift;
 mod editor;
 mod features;
 mod history;
+mod ignored;
 mod java;
 mod leftovers;
 mod oracle;
@@ -16,6 +17,7 @@ mod same_job;
 mod settings;
 mod survival;
 mod typing;
+mod unedited;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,13 +1,15 @@
 //! Close copies that have already drifted apart, and how likely that is to be a fault: [`Divergence`].
 //!
-//! [`checks`], [`safeguards`] and [`boundaries`] find what one copy lacks, and [`leftovers`] what a rename
-//! left behind. Each of those is described by [`features`], and weighed by a [`Scale`].
+//! [`checks`], [`safeguards`] and [`boundaries`] find what one copy lacks, [`ignored`] what it leaves unused,
+//! [`leftovers`] what a rename left behind, and [`unedited`] a copy that no rename reached. Each of those is
+//! described by [`features`], and weighed by the [`Scale`] of its [`Family`].
 
 mod boundaries;
 mod checks;
 mod commons;
 mod conditions;
 mod features;
+mod ignored;
 mod intent;
 mod leftovers;
 mod pairs;
@@ -18,9 +20,11 @@ mod repeats;
 mod safeguards;
 mod scale;
 mod search;
+mod series;
 mod sharers;
 mod sibling;
 mod signs;
+mod unedited;
 mod values;
 
 use rustc_hash::FxHashSet;
@@ -31,8 +35,9 @@ use crate::java::LineSpan;
 use crate::similarity::{Similarity, Subject};
 pub use features::Features;
 pub use pieces::Piece;
-pub use scale::{SORTS, Scale};
+pub use scale::{Family, SORTS, Scale};
 pub use search::{Ground, Judge, Search};
+pub use series::Slot;
 
 /// Signs that are less likely to deserve a look are not listed.
 const MIN_WEIGHT: f32 = 0.07;
@@ -79,6 +84,13 @@ pub enum SignKind {
         old: String,
         new: String,
     },
+    /// With its name in the copy that ignores it.
+    Ignored {
+        name: String,
+        is_exception: bool,
+    },
+    /// Code that a method has twice, side by side.
+    Unedited(Slot),
 }
 
 impl SignKind {
@@ -89,11 +101,18 @@ impl SignKind {
             SignKind::Call => "call",
             SignKind::Boundary => "boundary",
             SignKind::MissedRename { .. } => "missed-rename",
+            SignKind::Ignored { .. } => "ignored",
+            SignKind::Unedited(_) => "unedited",
         }
     }
 
-    pub fn is_rename(&self) -> bool {
-        matches!(self, SignKind::MissedRename { .. })
+    pub fn family(&self) -> Family {
+        match self {
+            SignKind::Check | SignKind::Safeguard | SignKind::Call | SignKind::Boundary => Family::Lacks,
+            SignKind::MissedRename { .. } => Family::Renames,
+            SignKind::Ignored { .. } => Family::Ignored,
+            SignKind::Unedited(_) => Family::Unedited,
+        }
     }
 }
 
@@ -101,18 +120,23 @@ impl Detector {
     /// How a pair has diverged, if in any way that may be a fault. It is the judge of a [`Search`].
     pub fn divergence(&self, pair: [&Piece; 2], signs: Vec<(Sign, Features)>) -> Option<Divergence> {
         let weigh = |(sign, features): (Sign, Features)| {
-            let weight = Scale::shipped(sign.kind.is_rename()).weigh(&features);
+            let weight = Scale::shipped(sign.kind.family()).weigh(&features);
             (weight >= MIN_WEIGHT).then_some(Sign { weight, ..sign })
         };
         let mut signs: Vec<Sign> = signs.into_iter().filter_map(weigh).collect();
         signs.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        let (weight, is_rename) = signs.first().map(|first| (first.weight, first.kind.is_rename()))?;
+        let weight = signs.first()?.weight;
+        // A missed rename explains why code came out twice, and says what was meant.
+        if let Some(at) = signs.iter().position(|sign| sign.explains(&signs[0])) {
+            signs.swap(0, at);
+        }
+        let family = signs[0].kind.family();
         // The title tells of the first, and the rest must be read in its light.
         let mut told = FxHashSet::default();
         signs.retain(|sign| {
-            sign.kind.is_rename() == is_rename && told.insert((sign.side, sign.lines[sign.side].start))
+            sign.kind.family() == family && told.insert((sign.side, sign.lines[sign.side].start))
         });
-        signs.truncate(if is_rename { 1 } else { MAX_SIGNS });
+        signs.truncate(if family == Family::Lacks { MAX_SIGNS } else { 1 });
         let [a, b] = pair.map(|piece| &*piece.method(&self.index).code);
         let mut divergence = Divergence {
             methods: pair.map(Piece::clone),
@@ -124,6 +148,13 @@ impl Detector {
             divergence.swap();
         }
         Some(divergence)
+    }
+}
+
+impl Sign {
+    fn explains(&self, other: &Sign) -> bool {
+        [self.kind.family(), other.kind.family()] == [Family::Renames, Family::Unedited]
+            && other.tokens.iter().any(|tokens| tokens.contains(&self.tokens[1 - self.side].start))
     }
 }
 

@@ -2,14 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Divergence, MIN_WEIGHT};
+use super::{Divergence, Family, MIN_WEIGHT};
 use crate::clones::Detector;
 
 impl Detector {
     /// The likeliest faults first. A method is told of at most one thing that it lacks, and one missed rename.
     pub fn rank_divergences(&self, mut all: Vec<Divergence>) -> Vec<Divergence> {
         let place = |found: &Divergence, side: usize| found.methods[side].place(&self.index);
-        let is_lack = |found: &Divergence| !found.signs[0].kind.is_rename();
+        let is_lack = |found: &Divergence| found.signs[0].kind.family() == Family::Lacks;
         // A check that most of a family makes is a rule, and one that a single member makes is its own.
         let mut votes = FxHashMap::<_, f32>::default();
         let ballots = |found: &Divergence| [0, 1].map(|side| (side, place(found, side), found.signs[0].key));

@@ -222,13 +222,8 @@ fn locale(contrast: &Contrast, at: usize) -> Option<Lack> {
     let is_around = |&open: &usize| own.kind(open) == OpenParen && own.mate(open) >= end;
     let call = is_argument.then(|| (own.body..at).rev().find(is_around))?? - 1;
     let theirs = own.partner(call).filter(|_| own.kind(call) == Call)?;
-    let commas = |copy: &Sibling, call: usize| {
-        let arguments = call + 2..copy.mate(call + 1);
-        usize::from(!arguments.is_empty())
-            + copy.outermost(arguments).filter(|&at| copy.kind(at) == Comma).count()
-    };
     let takes_one = || own.says(call, "case bytes string reader writer format");
-    (commas(other, theirs) < commas(own, call)
+    (other.arguments(theirs).len() < own.arguments(call).len()
         && own.is_capitalised(at)
         && own.says(at, "locale charsets utf ascii")
         && takes_one())

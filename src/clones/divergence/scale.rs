@@ -13,15 +13,33 @@ pub struct Scale {
     pub rows: Vec<(String, [f32; SORTS])>,
 }
 
+/// The signs that one scale weighs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    Lacks,
+    Renames,
+    Ignored,
+    Unedited,
+}
+
+impl Family {
+    pub const ALL: [Family; 4] = [Family::Lacks, Family::Renames, Family::Ignored, Family::Unedited];
+}
+
 impl Scale {
-    pub(super) fn shipped(for_renames: bool) -> &'static Scale {
-        static SHIPPED: LazyLock<[Scale; 2]> = LazyLock::new(|| {
-            [include_str!("../../../models/lacks.weights"), include_str!("../../../models/renames.weights")]
-                .map(|text| {
-                    Scale::parse(text).expect("models/diverged-rebuild writes weights that can be read")
-                })
+    pub(super) fn shipped(family: Family) -> &'static Scale {
+        static SHIPPED: LazyLock<[Scale; 4]> = LazyLock::new(|| {
+            let texts = [
+                include_str!("../../../models/lacks.weights"),
+                include_str!("../../../models/renames.weights"),
+                include_str!("../../../models/ignored.weights"),
+                include_str!("../../../models/unedited.weights"),
+            ];
+            texts.map(|text| {
+                Scale::parse(text).expect("models/diverged-rebuild writes weights that can be read")
+            })
         });
-        &SHIPPED[usize::from(for_renames)]
+        &SHIPPED[family as usize]
     }
 
     fn parse(text: &str) -> Option<Scale> {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::commons::Commons;
-use super::pieces::{Piece, neighbours};
+use super::pieces::{Piece, idlers, neighbours};
 use super::{Features, Sign, sharers};
 use crate::clones::{Detector, Survey};
 use crate::index::{FileId, Role};
@@ -92,15 +92,21 @@ impl Ground<'_> {
         let mut small = detector.small_pieces(file, &text);
         let indexed: Vec<Piece> =
             index.methods_of(file).filter(|&id| detector.is_shown(id)).map(Piece::Indexed).collect();
-        let codes: Vec<_> = small.iter().map(|piece| &*piece.method(index).code).collect();
-        let pieces = || indexed.iter().chain(&small);
-        let pairs = neighbours(&codes).into_iter().map(|pair| pair.map(|at| &small[at]));
-        // Paired with itself, a piece is searched for the lines that it repeats.
-        let pairs = pairs.chain(pieces().map(|piece| [piece; 2]));
+        let pieces: Vec<&Piece> = small.iter().chain(&indexed).collect();
+        let codes: Vec<_> = pieces.iter().map(|piece| &*piece.method(index).code).collect();
+        let mut pairs = neighbours(&codes[..small.len()]);
+        // Two of the index are compared later, if they are close.
+        pairs.extend(idlers(&codes).into_iter().filter(|pair| pair[0] < small.len()));
+        // Paired with itself, a piece is searched for what it repeats.
+        pairs.extend((0..pieces.len()).map(|at| [at; 2]));
+        pairs.sort_unstable();
+        pairs.dedup();
         let found = pairs
+            .into_iter()
+            .map(|pair| pair.map(|at| pieces[at]))
             .filter_map(|pair| judge(pair, detector.signs(pair, [&text; 2], self.least, &Commons::default())))
             .collect();
-        let words = Commons::words(pieces().map(|piece| piece.method(index).code.body()));
+        let words = Commons::words(codes.iter().map(|code| code.body()));
         small.retain(|piece| sharers::is_telling(piece.method(index).code.body()));
         Some(Reading { found, small, words })
     }

@@ -12,31 +12,29 @@ const MIN_WORTH: f32 = 6.0;
 /// A method's further partners mostly repeat what its first show.
 const PARTNERS: usize = 5;
 
+/// A statement's key, the index of a method that has it, and its worth.
+type Holding = (u64, u32, u32);
+
 /// Pairs of indexes into `codes`, those that share most first.
 pub fn pairs(codes: &[&Code]) -> Vec<[usize; 2]> {
-    let statements = |(at, code): (usize, &&Code)| {
-        let all = code.body().split(|token| token.kind.ends_statement());
-        all.filter(|tokens| tokens.len() >= MIN_STATEMENT_TOKENS)
-            .flat_map(keys)
-            .map(move |(key, worth)| (key, at as u32, worth))
-            .collect::<Vec<_>>()
-    };
-    let mut statements: Vec<_> = codes.par_iter().enumerate().flat_map_iter(statements).collect();
-    statements.par_sort_unstable();
-    statements.dedup_by_key(|&mut (key, code, _)| (key, code));
-    let mut shared = Vec::new();
-    for holders in statements.chunk_by(|a, b| a.0 == b.0).filter(|holders| holders.len() <= MAX_HOLDERS) {
+    let holdings = holdings(codes);
+    // For each holder of a statement, the holders after it and what the statement is worth to a pair.
+    let mut shares: Vec<(u32, &[Holding], f32)> = Vec::new();
+    for holders in holdings.chunk_by(|a, b| a.0 == b.0) {
         let worth = holders[0].2 as f32 / (holders.len() as f32).sqrt();
-        for (at, a) in holders.iter().enumerate() {
-            shared.extend(holders[at + 1..].iter().map(|b| ([a.1, b.1], worth)));
-        }
+        shares.extend((1..holders.len()).map(|at| (holders[at - 1].1, &holders[at..], worth)));
     }
-    drop(statements);
-    shared.par_sort_by_key(|&(pair, _)| pair);
-    let several = shared.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() >= 2);
-    let mut pairs: Vec<([u32; 2], f32)> =
-        several.map(|all| (all[0].0, all.iter().map(|one| one.1).sum())).collect();
-    pairs.retain(|&(_, worth)| worth >= MIN_WORTH);
+    shares.par_sort_unstable_by_key(|&(code, later, _)| (code, later[0].0));
+    let pairs_of = |shares: &[(u32, &[Holding], f32)]| {
+        let others =
+            shares.iter().flat_map(|&(_, later, worth)| later.iter().map(move |other| (other.1, worth)));
+        let mut others: Vec<(u32, f32)> = others.collect();
+        others.sort_by_key(|&(other, _)| other);
+        let several = others.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() >= 2);
+        let pairs = several.map(|all| ([shares[0].0, all[0].0], all.iter().map(|one| one.1).sum::<f32>()));
+        pairs.filter(|&(_, worth)| worth >= MIN_WORTH).collect::<Vec<_>>()
+    };
+    let mut pairs: Vec<_> = shares.par_chunk_by(|a, b| a.0 == b.0).flat_map_iter(pairs_of).collect();
     pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut partners = vec![0; codes.len()];
     let has_room = |pair: &[usize; 2]| {
@@ -45,6 +43,20 @@ pub fn pairs(codes: &[&Code]) -> Vec<[usize; 2]> {
         has_room
     };
     pairs.into_iter().map(|(pair, _)| pair.map(|at| at as usize)).filter(has_room).collect()
+}
+
+/// The statements that several methods have, but not many, in order.
+fn holdings(codes: &[&Code]) -> Vec<Holding> {
+    let statements = |(at, code): (usize, &&Code)| {
+        let all = code.body().split(|token| token.kind.ends_statement());
+        let keys = all.filter(|tokens| tokens.len() >= MIN_STATEMENT_TOKENS).flat_map(keys);
+        keys.map(|(key, worth)| (key, at as u32, worth)).collect::<Vec<_>>()
+    };
+    let mut all: Vec<Holding> = codes.iter().enumerate().flat_map(statements).collect();
+    all.par_sort_unstable();
+    all.dedup_by_key(|&mut (key, code, _)| (key, code));
+    let shared = all.chunk_by(|a, b| a.0 == b.0).filter(|holders| (2..=MAX_HOLDERS).contains(&holders.len()));
+    shared.flatten().copied().collect()
 }
 
 /// Whether code has a message or a class literal, which may name the place that it was copied from.

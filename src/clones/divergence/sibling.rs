@@ -107,6 +107,16 @@ impl<'a> Sibling<'a> {
             .take_while(move |&at| at < range.end)
     }
 
+    /// Those of the call, or the `this` or `super`, at a token.
+    pub fn arguments(&self, call: usize) -> Vec<Range<usize>> {
+        let (mut start, end) = (call + 2, self.mate(call + 1));
+        let commas = self.outermost(start..end).filter(|&at| self.kind(at) == Kind::Comma);
+        commas
+            .chain((start < end).then_some(end))
+            .map(|end| std::mem::replace(&mut start, end + 1)..end)
+            .collect()
+    }
+
     /// The block or the simple statement that starts at a token.
     pub fn statement(&self, start: usize) -> Range<usize> {
         let is_end = |&at: &usize| self.kind(at).ends_statement();
@@ -145,6 +155,15 @@ impl<'a> Sibling<'a> {
         let start = before.unwrap_or(other.body) + 1;
         let end = (range.end..self.tokens.len()).find_map(|at| self.partner(at));
         start..end.unwrap_or(start).max(start)
+    }
+
+    /// The other copy's statement for one of this copy. It is empty where that has none like it.
+    pub fn counterpart(&self, statement: &Range<usize>, other: &Sibling) -> Range<usize> {
+        let telling = statement.clone().filter(|&at| !is_punctuation(self.kind(at)));
+        let partners: Vec<usize> = telling.filter_map(|at| self.partner(at)).collect();
+        let theirs = partners.get(partners.len() / 2).map(|&at| other.statement_around(at));
+        let start = self.opposite(statement, other).start;
+        theirs.filter(|theirs| other.shared(theirs.clone()) >= 0.5).unwrap_or(start..start)
     }
 
     /// A token under the other copy's name for it.
@@ -187,6 +206,10 @@ impl<'a> Sibling<'a> {
         self.file_id == other.file_id && self.method.signature.owner() == other.method.signature.owner()
     }
 
+    pub fn overloads(&self, other: &Sibling) -> bool {
+        self.is_in_class_of(other) && self.method.code.name == other.method.code.name
+    }
+
     /// The declaration's text and its lexemes.
     fn source(&self) -> (&'a str, &Lexed) {
         let text = &self.text[self.method.bytes.start as usize..self.method.bytes.end as usize];
@@ -214,6 +237,12 @@ impl<'a> Sibling<'a> {
         let edges = [(start as usize).saturating_sub(NEARBY_BYTES), end as usize + NEARBY_BYTES];
         let [start, end] = edges.map(|at| self.text.floor_char_boundary(at));
         &self.text[start..end]
+    }
+
+    /// The comment that ends just before the method.
+    pub fn documentation(&self) -> &'a str {
+        let before = self.text[..self.method.bytes.start as usize].trim_end().strip_suffix("*/");
+        before.and_then(|text| Some(text.rsplit_once("/*")?.1)).unwrap_or_default()
     }
 
     /// Whether the method's file has a name.

@@ -6,8 +6,10 @@ use std::ops::Range;
 use super::commons::Commons;
 use super::conditions::{self, Test};
 use super::features::{self, Features};
+use super::ignored::{self, Ignored};
 use super::leftovers::{self, Leftover};
 use super::sibling::Sibling;
+use super::unedited::{self, Unedited};
 use super::{Piece, Sign, SignKind, boundaries, checks, repeats, safeguards};
 use crate::clones::Detector;
 use crate::clones::correspondence::Correspondence;
@@ -16,7 +18,7 @@ use crate::java::{Code, Token, hash_symbols};
 use crate::similarity::{Pattern, View};
 
 /// Weighing a pair is quadratic in its length, and among so much code no one difference stands out.
-const MAX_TOKENS: usize = 4000;
+pub(super) const MAX_TOKENS: usize = 4000;
 /// So many tokens on either side of a difference are the block that it stands in.
 pub(super) const AROUND: usize = 25;
 /// The rules give less only to what they have found a reason for.
@@ -71,12 +73,7 @@ impl Detector {
             return Vec::new();
         }
         if std::ptr::eq(methods[0], methods[1]) {
-            let method = Sibling::alone(&self.index, pair[0], texts[0]);
-            let describe = |(left, run): (Leftover, repeats::Run)| {
-                let features = features::of_leftover([&method; 2], &left, Some(run), commons);
-                (leftover_sign([&method; 2], left), features)
-            };
-            return repeats::leftovers(&method).into_iter().map(describe).collect();
+            return signs_within(&Sibling::alone(&self.index, pair[0], texts[0]), commons);
         }
         let codes = methods.map(|method| &*method.code);
         let (steps, is_close) =
@@ -101,6 +98,19 @@ impl Detector {
             };
             signs.extend(lacks.into_iter().filter(is_wanted).map(|lack| lack_sign(&contrast, side, lack)));
         }
+        for (side, sides @ [own, other]) in [(0, [&copies[0], &copies[1]]), (1, [&copies[1], &copies[0]])] {
+            let is_wanted = |&Ignored { at, .. }: &Ignored| {
+                own.overloads(other)
+                    || matches(own, at.saturating_sub(AROUND)..at)
+                    || matches(own, at + 1..at + 1 + AROUND)
+            };
+            signs.extend(
+                ignored::find(own, other)
+                    .into_iter()
+                    .filter(is_wanted)
+                    .map(|ignored| ignored_sign(sides, side, ignored)),
+            );
+        }
         for left in leftovers::between(&copies, &steps) {
             let sides = [&copies[left.side], &copies[1 - left.side]];
             if matches(sides[1], sides[1].statement_around(left.at[1])) {
@@ -110,6 +120,24 @@ impl Detector {
         }
         signs
     }
+}
+
+/// Those between the parts of one method.
+fn signs_within(method: &Sibling, commons: &Commons) -> Vec<(Sign, Features)> {
+    let left = |(left, run): (Leftover, repeats::Run)| {
+        let features = features::of_leftover([method; 2], &left, Some(run), commons);
+        (leftover_sign([method; 2], left), features)
+    };
+    let pasted = |copy: Unedited| {
+        let features = features::of_unedited(method, &copy);
+        let key = hash_symbols(0, method.tokens[copy.tokens[0].clone()].iter().map(|token| token.raw()));
+        (sign([method; 2], 0, SignKind::Unedited(copy.slot), copy.tokens, [None; 2], key), features)
+    };
+    repeats::leftovers(method)
+        .into_iter()
+        .map(left)
+        .chain(unedited::find(method).into_iter().map(pasted))
+        .collect()
 }
 
 /// Whether the share `least` of two bodies matches. For namesakes, that share of the shorter is nearly enough.
@@ -130,6 +158,15 @@ fn lack_sign(contrast: &Contrast, side: usize, lack: Lack) -> (Sign, Features) {
     let key = hash_symbols(0, own.tokens[lack.tokens.clone()].iter().map(|token| token.calls_view()));
     let evidence = [None, open.or(Some(start)).filter(|_| lack.theirs.is_none())];
     (sign([own, other], side, lack.kind, [lack.tokens, place], evidence, key), features)
+}
+
+/// `copies` are the one that uses the variable and the one that ignores it.
+fn ignored_sign(copies: [&Sibling; 2], side: usize, ignored: Ignored) -> (Sign, Features) {
+    let (features, other, idle) = (features::of_ignored(copies, &ignored), copies[1], ignored.declared[1]);
+    let kind = SignKind::Ignored { name: other.spelling(idle).to_owned(), is_exception: idle > other.body };
+    let theirs = &ignored.statements[1];
+    let evidence = [None, theirs.is_empty().then_some(theirs.start)];
+    (sign(copies, side, kind, ignored.statements, evidence, other.tokens[idle].raw().into()), features)
 }
 
 /// `copies` are the original and the one that missed the rename.

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::sibling::{Origin, Sibling};
 use super::signs::Contrast;
 use crate::java::Kind::*;
-use crate::java::has_word;
-use crate::java::{Token, words};
+use crate::java::{Token, has_word, words};
 
 /// How many tokens of two variables' declarations are compared.
 const DECLARATION: usize = 30;

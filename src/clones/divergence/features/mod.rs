@@ -1,12 +1,16 @@
 //! What is known of a sign, as numbers: [`Features`].
 
+mod ignored;
 mod kinship;
 mod lack;
 mod leftover;
 mod nulls;
+mod unedited;
 
+pub(super) use ignored::of_ignored;
 pub(super) use lack::of_lack;
 pub(super) use leftover::of_leftover;
+pub(super) use unedited::of_unedited;
 
 use super::scale::SORTS;
 
