@@ -16,7 +16,7 @@ const PICKED: usize = 4;
 const KEPT: usize = 16;
 const BATCH: usize = 512;
 const RATE: f32 = 0.004;
-const DECAY: f32 = 0.3;
+const DECAY: f32 = 0.4;
 const DROPOUT: f32 = 0.1;
 /// A rare flag is not blown up to a spread of 1.
 const MIN_SPREAD: f32 = 0.15;

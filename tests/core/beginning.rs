@@ -6,6 +6,7 @@ use twinlens::index::{Change, MethodId};
 use twinlens::java::{self, Method};
 
 use crate::fixtures::{FETCH, TOTAL, WRAP, class, detect, project, put};
+use crate::loners::loners;
 
 /// `New.java` has `indexed` after its `neighbours`, and the method `draft` is typed in that place.
 struct Scene {
@@ -85,34 +86,6 @@ fn of_two_near_copies_the_one_in_the_same_file_is_named() {
     assert_eq!(Scene::new(&near_copy, "", TOTAL).hints(), [None, Some("New.revenue"), None]);
 }
 
-/// Classes of two methods that are no clones. With `open_alike`, the two have the same first statements.
-fn loners(classes: usize, open_alike: bool) -> Vec<(String, String)> {
-    const SHAPES: [&str; 8] = [
-        "# = #.#(#);",
-        "if (# > #) { #(); }",
-        "while (!#) { #--; }",
-        "#[#] += # * #;",
-        "# = # ? # : null;",
-        "synchronized (#) { #.#(); }",
-        "#(new #(#), true);",
-        "assert # instanceof #;",
-    ];
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut statements = |count| {
-        let shapes: String = (0..count).map(|_| SHAPES[random.usize(..SHAPES.len())]).collect();
-        let spell =
-            |letter| if letter == '#' { format!("n{}", random.u32(..)) } else { String::from(letter) };
-        shapes.chars().map(spell).collect::<String>().replace(';', ";\n")
-    };
-    let file = |number| {
-        let (start, other) = (statements(4), statements(4));
-        let mut method = |name, start| format!("void {name}{number}() {{ {start}{} }}\n", statements(8));
-        let methods = [method("load", &start), method("reload", if open_alike { &start } else { &other })];
-        (format!("Store{number}.java"), class("Store", &methods.concat()))
-    };
-    (0..classes).map(file).collect()
-}
-
 fn add(detector: &mut Detector, files: &[(String, String)]) {
     let project = project("");
     detector.update(files.iter().map(|(path, text)| put(&project, path, text)));
@@ -169,9 +142,9 @@ fn the_threshold_stands_until_a_large_change_has_been_measured() {
 
 #[test]
 fn few_or_odd_loners_move_the_threshold_little() {
-    assert_eq!([vec![], vec![99.0; 78]].map(caution), [0.0; 2]);
+    assert_eq!([vec![], vec![99.0; 73]].map(caution), [0.0; 2]);
     assert_eq!([vec![99.0; 150], vec![f32::MIN; 150]].map(caution), [3.0, -1.5]);
     let weights: Vec<f32> = (0..1000).map(|step| step as f32 / 100.0 - 9.5).collect();
     let caution = caution(weights.clone());
-    assert_eq!(weights.iter().filter(|&&weight| weight > caution).count(), 26);
+    assert_eq!(weights.iter().filter(|&&weight| weight > caution).count(), 27);
 }

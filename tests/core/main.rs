@@ -8,6 +8,7 @@ mod files;
 mod finder;
 mod fixtures;
 mod lexer;
+mod loners;
 mod oracle;
 mod quiet;
 mod scan;

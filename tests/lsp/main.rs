@@ -12,6 +12,8 @@ mod history;
 mod ignored;
 mod java;
 mod leftovers;
+#[path = "../core/loners.rs"]
+mod loners;
 mod oracle;
 mod same_job;
 mod settings;

@@ -1,8 +1,15 @@
 //! "Looks like the start of…", while a method is typed key by key.
 
+use std::time::Duration;
+
 use serde_json::json;
+use twinlens::clones::Detector;
+use twinlens::clones::beginning::Draft;
+use twinlens::index::Change;
+use twinlens::workspace::{Project, Settings};
 
 use crate::java::{FETCH, TOTAL, UNQUOTE, class};
+use crate::loners::loners;
 use crate::{Editor, Workspace};
 
 const HINT: &str = "Looks like the start of Text.unquote (Text.java:2)";
@@ -112,4 +119,43 @@ fn a_forced_overload_gets_no_hint_even_while_it_is_short() {
         );
         assert_eq!(editor.messages(&cells).len(), usize::from(is_hinted), "{name}");
     }
+}
+
+/// The start of a method for `New.java` that gets a hint by the workspace's threshold, and none by the
+/// shipped one. It is too short for the index, so typing it changes neither.
+fn doubtful_start(workspace: &Workspace, files: &[(String, String)]) -> String {
+    let project = Project::new(workspace.root.clone(), Settings::default()).unwrap();
+    let mut detector = project.detector().unwrap();
+    let (sources, _) = project.load(&project.discover(&workspace.root, None).files, || {});
+    detector.update(sources.into_iter().map(Change::Put));
+    let file = detector.index().file_id(&workspace.root.join("New.java")).unwrap();
+    let is_hinted = |detector: &Detector, text: &str| {
+        let method = &twinlens::java::parse(text, 1).unwrap().methods[0];
+        let typed = method.code.body().len();
+        typed < project.settings().min_tokens
+            && detector.beginning(Draft { file, method, indexed: None, typed }).is_some()
+    };
+    let starts = files.iter().flat_map(|(_, text)| text.match_indices(";\n").map(|(end, _)| &text[..=end]));
+    let mut starts: Vec<String> = starts.map(|start| start.replace("load", "restore")).collect();
+    starts.retain(|start| !is_hinted(&detector, start));
+    while detector.calibrate() {}
+    starts.into_iter().find(|start| is_hinted(&detector, start)).unwrap()
+}
+
+#[test]
+fn the_workspace_sets_its_threshold_in_pauses_and_hints_follow_it() {
+    let (workspace, files) = (Workspace::new(), loners(60, false));
+    files.iter().for_each(|(path, text)| workspace.write(path, text));
+    workspace.write("New.java", "");
+    let start = doubtful_start(&workspace, &files);
+    let mut editor = workspace.editor();
+    let new = workspace.open(&mut editor, "New.java");
+    editor.edit(&new, 0..0, &start);
+    let hints_after_pause = |_| {
+        std::thread::sleep(Duration::from_secs(1));
+        let end = editor.text(&new).len();
+        editor.edit(&new, end..end, " ");
+        editor.messages(&new).iter().any(|message| message.starts_with("Looks like the start of"))
+    };
+    assert!((0..60).any(hints_after_pause), "{start}");
 }

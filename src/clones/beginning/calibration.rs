@@ -8,10 +8,11 @@ use crate::clones::Detector;
 use crate::clones::model::Scorer;
 use crate::index::{Index, MethodId, Role};
 
-/// The share of the loners that may get a hint. The promise is 3%, and a sample errs.
-pub const HINTED_LONERS: f64 = 0.025;
-/// With so many loners that share is known to half a point. Twice as many narrowed it little.
-const SAMPLE: usize = 1000;
+/// The share of the loners that may get a hint. The promise is 3%, and a sample errs: see the margin in
+/// `docs/already-exists.md`.
+pub const HINTED_LONERS: f64 = 0.027;
+/// Half as many loners would need a lower share for the same margin. Twice as many allowed no higher one.
+const SAMPLE: usize = 2000;
 /// The search for them ends after so many methods, where nearly all have twins.
 const DRAWN: usize = 8 * SAMPLE;
 /// Not the seed of `examples/replay_typing`, which must measure with a sample of its own.

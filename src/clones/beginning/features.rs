@@ -5,14 +5,15 @@ use std::path::Path;
 use rapidfuzz::distance::indel;
 
 use super::EARLY_PERCENT;
-use super::heading::Header;
+use super::heading::{Header, declared};
 use super::likeness::{Detail, Likeness};
 use super::outlook::Outlook;
 use super::rivals::{Candidate, Rivals};
+use super::splice::{Matches, Splice};
 use super::surroundings::{Acquaintance, Neighbour, Surroundings};
 use super::typed::{Typed, depth, statement_ends};
 use crate::index::{MethodId, rarity};
-use crate::java::{Code, CodeKind, Counts, Kind, Method, Signature, Token, shingles, words};
+use crate::java::{Code, CodeKind, Counts, Kind, Method, Signature, Token, words};
 use crate::similarity::{View, log, shared_words};
 
 pub const FEATURE_COUNT: usize = NAMES.len();
@@ -35,7 +36,11 @@ struct Evidence<'a> {
     file_words: [Vec<&'a str>; 2],
     like: &'a Likeness,
     detail: Detail,
+    splice: Splice,
     outlook: Outlook<'a>,
+    rest: Counts,
+    /// How many runs of the rest the draft has already, by [`View`].
+    repeats: [u32; 4],
     rivals: &'a Rivals<'a>,
 }
 
@@ -48,18 +53,21 @@ pub(super) fn of(
     let method = around.index().method(other.id);
     let files = [around.heading.file, other.id.file].map(|file| around.index().file(file));
     let file_words = files.map(|file| words(stem(&file.path)).collect());
-    let (header, detail) = (Header::of(code), Detail::of(typed, code));
-    let outlook = Outlook::of(around.heading.header, typed, code, detail.reached);
+    let splice = Splice::of(typed, code);
+    let outlook = Outlook::of(around.heading.header, typed, (other, code), &splice);
     values(&Evidence {
         around,
         typed,
         other,
         method,
         code,
-        header,
+        header: Header::of(code),
         file_words,
         like,
-        detail,
+        detail: Detail::of(typed, code),
+        splice,
+        rest: Counts::of(outlook.rest),
+        repeats: typed.pattern.overlap(outlook.rest).shingles.map(|found| found[1]),
         outlook,
         rivals,
     })
@@ -83,7 +91,12 @@ features! { pair, own, typed;
     typed_variety = share(pair.typed.shingles.list.len() as u32, typed.tokens);
     typed_novelty = mean(pair.typed.holders.iter().map(|&holders| f32::from(holders == 0)));
     typed_loops = size(typed.loops as usize);
-    typed_tries = size(pair.typed.tokens.iter().filter(|token| token.kind == Kind::Try).count());
+    typed_tries = occurrences(Kind::Try, pair.typed.tokens);
+    typed_statements = size(typed.statements as usize);
+    typed_branches = size(typed.branches as usize);
+    typed_assignments = share(typed.assignments, typed.tokens);
+    typed_calls = share(typed.calls, typed.tokens);
+    opens_block = pair.typed.tokens.last().is_some_and(|token| token.kind == Kind::OpenBrace);
     since_exit = size(pair.typed.tokens.iter().rev().take_while(|token| !matches!(token.kind, Kind::Return | Kind::Throw)).count());
     own_constructor = own.kind == CodeKind::Constructor;
     own_object_method = own.is_object_method;
@@ -103,6 +116,7 @@ features! { pair, own, typed;
     closest_twin_name = most(pair.other.twins.iter().map(|twin| own.name_likeness(pair.code_of(twin.id))));
 
     // The headers.
+    same_name = *pair.code.name == *own.signature.name();
     name_words = pair.other.name_likeness;
     name_letters = indel::normalized_similarity(pair.code.name.bytes(), own.signature.name().bytes()) as f32;
     own_words = size(own.name_words.iter().filter(|word| !pair.code.name_words().contains(word)).count());
@@ -113,6 +127,7 @@ features! { pair, own, typed;
     same_throws = own.header.throws().eq(pair.header.throws());
     raw_header = pair.other.header_likeness;
     blank_header = own.likeness(pair.header, View::Blank);
+    header_excess = size(own.header.tokens.len()) - size(pair.header.tokens.len());
     calls_draft = own.header.is_called_in(pair.code.body());
 
     // The places, and the neighbours' twins in the candidate's file.
@@ -127,10 +142,6 @@ features! { pair, own, typed;
 
     // How much of what has been typed the candidate has.
     work_length = size(pair.in_order(View::Work) as usize);
-    work_level = share(pair.in_order(View::Work), typed.work.max(pair.level_counts().work));
-    work_gap = size((typed.work - pair.in_order(View::Work)) as usize);
-    blank_gap = size((typed.tokens - pair.in_order(View::Blank)) as usize);
-    blank_in_runs = share(pair.like.in_runs[View::Blank as usize], typed.tokens - 3);
     raw_level = pair.like.level[View::Raw as usize];
     blank_level = pair.like.level[View::Blank as usize];
     verbatim_anywhere = pair.like.verbatim_anywhere;
@@ -140,10 +151,30 @@ features! { pair, own, typed;
     own_locals = size(pair.typed.locals.iter().filter(|name| !pair.outlook.is_in_candidate(name)).count());
     omitted_names = size(pair.outlook.omitted_names().count());
     blank_from_start = share(pair.detail.blank.from_start as u32, typed.tokens);
-    raw_statements = share(pair.detail.raw.same as u32, typed.tokens);
     calls_longest = size(pair.detail.calls.longest);
     blank_longest = size(pair.detail.blank.longest);
+
+    // How the two differ up to where the draft has got.
+    spliced_raw = share(pair.spliced(View::Raw), typed.tokens);
+    spliced_theirs = share(pair.spliced(View::Raw), pair.splice.reached as u32);
+    spliced_calls = share(pair.spliced(View::Calls), typed.tokens.max(pair.splice.reached as u32));
+    spliced_work = share(pair.spliced(View::Work), typed.work.max(Counts::of(pair.outlook.start).work));
+    spliced_runs = share(pair.splice.in_runs, typed.tokens);
+    inserted = size((typed.tokens - pair.spliced(View::Blank)) as usize);
+    deleted = size(pair.splice.reached.saturating_sub(pair.spliced(View::Blank) as usize));
+    raw_breaks = size(pair.splice.raw.breaks());
+    blank_breaks = size(pair.splice.blank.breaks());
+    raw_latest = pair.latest(&pair.splice.raw, 8);
+    raw_lately = pair.latest(&pair.splice.raw, 20);
+    blank_latest = pair.latest(&pair.splice.blank, 8);
+    blank_lately = pair.latest(&pair.splice.blank, 20);
     same_depth = depth(pair.typed.tokens) == depth(pair.outlook.start);
+    same_ending = pair.typed.tokens.last() == pair.outlook.start.last();
+    swaps = size(pair.outlook.swaps.len());
+    swapped_calls = size(pair.outlook.swaps.iter().filter(|swap| swap.own.kind == Kind::Call).count());
+    swapped_literals = size(pair.outlook.swaps.iter().filter(|swap| swap.own.kind.is_literal()).count());
+    crossed_swaps = size(pair.outlook.swaps.iter().filter(|swap| pair.outlook.is_crossed(swap)).count());
+    repeated_swaps = size(pair.outlook.repeated_swaps);
 
     // How much that says: few others have it, in the workspace or in this file.
     shingles = size(pair.detail.shingles.len());
@@ -154,31 +185,55 @@ features! { pair, own, typed;
 
     // Whether the rest of it would be at home here.
     rest_rarity = mean(pair.around.holders(pair.other).iter().skip(pair.typed.shingles.list.len()).map(|holders| rarity(holders + 1)));
-    rest_loops = size(Counts::of(pair.outlook.rest).loops as usize);
-    rest_repeats = share(pair.typed.shingles.count_among(shingles::shingles(pair.outlook.rest)) as u32, pair.outlook.rest.len() as u32);
-    known_uses = pair.of_uses(pair.outlook.uses().filter(|token| pair.outlook.is_in_draft(token)).count());
-    near_known_uses = mean(pair.outlook.uses().take(12).map(|token| f32::from(pair.outlook.is_in_draft(token))));
-    usable_uses = pair.of_uses(pair.outlook.uses().filter(|token| pair.outlook.is_in_draft(token) || pair.is_familiar(token)).count());
-    orphans = pair.of_uses(pair.outlook.orphans().count());
-    strangers = size(pair.outlook.newcomers().filter(|name| !pair.is_familiar(name)).count());
+    rest_loops = size(pair.rest.loops as usize);
+    rest_branches = size(pair.rest.branches as usize);
+    rest_catches = occurrences(Kind::Catch, pair.outlook.rest);
+    rest_throws = occurrences(Kind::Throw, pair.outlook.rest);
+    rest_locals = size(declared(pair.outlook.rest).count());
+    rest_assignments = share(pair.rest.assignments, pair.rest.tokens);
+    rest_calls = share(pair.rest.calls, pair.rest.tokens);
+    rest_literals = share(pair.rest.literals, pair.rest.tokens);
+    raw_repeats = share(pair.repeats[View::Raw as usize], pair.rest.tokens);
+    blank_repeats = share(pair.repeats[View::Blank as usize], pair.rest.tokens);
+    calls_repeats = share(pair.repeats[View::Calls as usize], pair.rest.tokens);
+    known_uses = pair.of_uses(pair.outlook.uses.iter().filter(|token| pair.outlook.is_in_draft(token)).count());
+    near_known_uses = mean(pair.outlook.uses.iter().take(12).map(|token| f32::from(pair.outlook.is_in_draft(token))));
+    usable_uses = pair.of_uses(pair.outlook.uses.iter().filter(|token| pair.outlook.is_in_draft(token) || pair.is_familiar(token)).count());
+    orphans = pair.of_uses(pair.outlook.orphans.len());
+    swapped_orphans = pair.of_rest(pair.outlook.orphans.iter().filter(|token| pair.outlook.is_swapped(token)).count());
+    lost_orphans = pair.of_rest(pair.outlook.orphans.iter().filter(|token| !pair.outlook.is_swapped(token)).count());
+    strangers = size(pair.strangers().filter(|name| name.kind == Kind::Name).count());
+    foreign_members = size(pair.around.count_at_home(pair.other.id, pair.strangers()));
+    common_members = size(if pair.other.id.file == own.file { 0 } else { pair.outlook.newcomers.len() - pair.strangers().count() });
+    live_variables = size(pair.outlook.live.len());
+    missing_variables = pair.of_rest(pair.outlook.uses_of_missing());
+    retyped_variables = pair.of_rest(pair.outlook.uses_of_retyped());
+    awaited_variables = size(pair.outlook.unused().filter(|name| pair.outlook.is_awaited(name)).count());
+    stray_variables = size(pair.outlook.unused().filter(|name| !pair.outlook.is_awaited(name)).count());
     unused_locals = size(pair.typed.unused_locals.len());
     stray_locals = size(pair.typed.unused_locals.iter().filter(|name| !pair.outlook.is_coming(name)).count());
-    stray_parameters = size(pair.outlook.stray_parameters().count());
+    stray_parameters = size(pair.typed.unused_parameters.iter().filter(|name| !pair.outlook.is_coming(name)).count());
     lacking_parameters = size(pair.outlook.lacking_parameters().count());
     best_case = pair.best_case();
 
     // How far the draft has got, and so whether the hint can wait for another statement.
     covered = pair.of_body(pair.in_order(View::Raw) as usize);
     shingles_covered = pair.detail.shingles.len() as f32 / pair.code.shingles().len().max(1) as f32;
+    names_covered = share(pair.splice.names, pair.code.counts().distinct.names + pair.code.counts().distinct.calls);
     progress = pair.of_body(pair.typed.tokens.len());
-    reached = pair.of_body(pair.detail.reached);
+    reached = pair.of_body(pair.splice.reached);
+    shift = size(pair.splice.reached) - size(pair.typed.tokens.len());
+    left = size(pair.left());
     next_progress = pair.ahead(pair.like.level_end);
-    next_reached = pair.ahead(pair.detail.reached);
+    next_reached = pair.ahead(pair.splice.reached);
+    own_progress = pair.own_progress(0);
+    own_next_progress = pair.own_progress(1);
     late = lateness(pair.of_body(pair.typed.tokens.len()));
     next_late = lateness(pair.ahead(pair.like.level_end));
-    next_reached_late = lateness(pair.ahead(pair.detail.reached));
+    next_reached_late = lateness(pair.ahead(pair.splice.reached));
     own_late = lateness(pair.own_progress(0));
-    own_next_late = lateness(pair.own_progress(statement_ends(pair.outlook.rest).next().unwrap_or(pair.left())));
+    own_next_late = lateness(pair.own_progress(1));
+    own_later_late = lateness(pair.own_progress(2));
 
     // The other candidates.
     rivals = pair.rivals.weight().ln_1p();
@@ -189,7 +244,6 @@ features! { pair, own, typed;
     rival_headers = pair.rivals.mean(0.0, |rival| rival.candidate.known.header_likeness);
     exclusive = pair.rivals.exclusive(&pair.like.spellings).ln_1p();
     clear_lead = pair.rivals.lead(|one| one.promise());
-    code_lead = pair.rivals.lead(|one| one.like.closeness());
 }
 
 impl Evidence<'_> {
@@ -202,15 +256,25 @@ impl Evidence<'_> {
     }
 
     fn of_uses(&self, some: usize) -> f32 {
-        share(some as u32, self.outlook.uses().count() as u32)
+        share(some as u32, self.outlook.uses.len() as u32)
+    }
+
+    fn of_rest(&self, tokens: usize) -> f32 {
+        share(tokens as u32, self.rest.tokens)
     }
 
     fn in_order(&self, view: View) -> u32 {
         self.like.in_order[view as usize]
     }
 
-    fn level_counts(&self) -> Counts {
-        Counts::of(&self.code.body()[..self.like.level_end])
+    fn spliced(&self, view: View) -> u32 {
+        self.splice.in_order[view as usize]
+    }
+
+    /// The share of the last few typed tokens that match.
+    fn latest(&self, matches: &Matches, tokens: usize) -> f32 {
+        let tokens = tokens.min(self.typed.tokens.len());
+        share(matches.since(self.typed.tokens.len() - tokens) as u32, tokens as u32)
     }
 
     /// Whether a neighbour's twin stands to the candidate as the neighbour does to the draft.
@@ -229,6 +293,10 @@ impl Evidence<'_> {
         self.around.users(token.raw(), self.other) > 0
     }
 
+    fn strangers(&self) -> impl Iterator<Item = Token> {
+        self.outlook.newcomers.iter().copied().filter(|name| !self.is_familiar(name))
+    }
+
     /// The candidate's tokens after where the draft has got to.
     fn left(&self) -> usize {
         self.code.body().len() - self.outlook.start.len()
@@ -236,13 +304,15 @@ impl Evidence<'_> {
 
     /// How alike the two end up if the draft goes on as the candidate does, as far as its names allow.
     fn best_case(&self) -> f32 {
-        let kept = 1.0 - self.outlook.orphans().count() as f32 / self.outlook.rest.len() as f32;
-        let same = self.in_order(View::Raw) as f32 + kept * self.left() as f32;
+        let kept = 1.0 - self.outlook.orphans.len() as f32 / self.outlook.rest.len() as f32;
+        let same = self.spliced(View::Raw) as f32 + kept * self.left() as f32;
         2.0 * same / (self.typed.tokens.len() + self.left() + self.code.body().len()) as f32
     }
 
-    /// The share of the draft that is then typed, after some more tokens.
-    fn own_progress(&self, more: usize) -> f32 {
+    /// The share of the draft that is then typed, after some more statements.
+    fn own_progress(&self, statements: usize) -> f32 {
+        let mut ends = std::iter::once(0).chain(statement_ends(self.outlook.rest));
+        let more = ends.nth(statements).unwrap_or(self.left());
         (self.typed.tokens.len() + more) as f32 / (self.typed.tokens.len() + self.left()) as f32
     }
 
@@ -260,6 +330,10 @@ fn lateness(progress: f32) -> f32 {
 
 fn size(count: usize) -> f32 {
     log(count as u32 + 1)
+}
+
+fn occurrences(kind: Kind, tokens: &[Token]) -> f32 {
+    size(tokens.iter().filter(|token| token.kind == kind).count())
 }
 
 /// A share of few is drawn towards a half.

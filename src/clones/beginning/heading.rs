@@ -1,6 +1,8 @@
 //! What is known of a draft before its body. It holds nothing of that, so that a replay cannot look ahead.
 
 use super::Draft;
+use super::splice::{Matches, Swap};
+use super::surroundings::SAMPLE;
 use crate::clones::correspondence::body_start;
 use crate::index::{FileId, Index, MethodId, Role};
 use crate::java::{Code, CodeKind, Kind, Method, Signature, Token};
@@ -56,6 +58,11 @@ impl<'a> Heading<'a> {
         shared_words(self.name_words, other.name_words())
     }
 
+    pub fn swaps(&self, other: Header) -> Vec<Swap> {
+        let matches = Matches::of(&self.pattern, other.tokens, View::Blank);
+        matches.swaps(self.header.tokens, other.tokens).take(SAMPLE).collect()
+    }
+
     /// The share of two headers that matches in order.
     pub fn likeness(&self, other: Header, view: View) -> f32 {
         let shared = self.pattern.overlap(other.tokens).subsequence[view as usize];
@@ -100,14 +107,18 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The variables and parameters that some tokens declare: a name after a type. The right side
-/// of a `>` may pass for one.
+/// The variables and parameters that some tokens declare.
 pub(super) fn declared(tokens: &[Token]) -> impl Iterator<Item = Token> {
+    declarations(tokens).map(|[_, name]| name)
+}
+
+/// The last token of a type, and the name after it. The two sides of a `>` may pass for those.
+pub(super) fn declarations(tokens: &[Token]) -> impl Iterator<Item = [Token; 2]> {
     use Kind::*;
     let declares = |[before, name, after]: &&[Token; 3]| {
         name.kind == Name
             && matches!(before.kind.blank(), Name | Greater | CloseBracket | Ellipsis)
             && matches!(after.kind, Assign | Semicolon | Colon | Comma | CloseParen)
     };
-    tokens.array_windows().filter(declares).map(|[_, name, _]| *name)
+    tokens.array_windows().filter(declares).map(|&[before, name, _]| [before, name])
 }

@@ -9,9 +9,8 @@ use crate::similarity::View;
 pub(super) struct Likeness {
     /// How much of what has been typed the method starts with.
     pub share: f32,
-    /// The typed tokens that its start has in order, and in runs of four.
+    /// The typed tokens that its start has in order.
     pub in_order: [u32; 4],
-    pub in_runs: [u32; 4],
     pub vocabulary: Vocabulary,
     /// The typed names and literals that it has within reach.
     pub spellings: Vec<Token>,
@@ -34,7 +33,6 @@ impl Likeness {
         Likeness {
             share: overlap.subsequence[View::Calls as usize] as f32 / length as f32,
             in_order: overlap.subsequence,
-            in_runs: overlap.shingles.map(|found| found[0]),
             vocabulary: overlap.vocabulary,
             spellings: typed.spellings.iter().copied().filter(|token| raw.contains(&token.raw())).collect(),
             level_end,
@@ -52,32 +50,24 @@ impl Likeness {
 pub(super) struct Detail {
     /// The typed shingles that the method has within reach, each with its holders.
     pub shingles: Vec<(u32, usize)>,
-    pub raw: Statements,
     pub calls: Statements,
     pub blank: Statements,
-    /// Where the draft has got to in the method, by the last run of tokens that both have.
-    pub reached: usize,
 }
 
 /// Counts of typed tokens that are the same in one view.
 pub(super) struct Statements {
     pub from_start: usize,
-    /// In whole statements: all that the method has, and the most in a row.
-    pub same: usize,
+    /// In whole statements in a row.
     pub longest: usize,
 }
 
 impl Detail {
     pub fn of(typed: &Typed, code: &Code) -> Detail {
-        let (own, start, reach) = (typed.tokens, typed.start_of(code), typed.reach_of(code));
-        let pairs = typed.pattern.align(start, View::Raw);
-        let last_run = pairs.windows(3).rfind(|run| run[2] == (run[0].0 + 2, run[0].1 + 2)).map(|run| run[2]);
+        let (own, reach) = (typed.tokens, typed.reach_of(code));
         Detail {
             shingles: typed.shared_with(reach),
-            raw: Statements::of(own, reach, Token::raw),
             calls: Statements::of(own, reach, Token::calls_view),
             blank: Statements::of(own, reach, |token| token.kind.blank() as u32),
-            reached: last_run.map_or(own.len(), |(here, there)| there + own.len() - here),
         }
     }
 }
@@ -98,7 +88,6 @@ impl Statements {
         }
         Statements {
             from_start: typed.iter().zip(other).take_while(|&(&a, &b)| view(a) == view(b)).count(),
-            same: own.iter().filter(|statement| theirs.contains(statement)).map(|(_, length)| length).sum(),
             longest,
         }
     }

@@ -7,6 +7,7 @@ mod likeness;
 mod network;
 mod outlook;
 mod rivals;
+mod splice;
 mod surroundings;
 mod typed;
 
@@ -38,7 +39,7 @@ const FROM_INDEX: usize = 12;
 const FROM_KIN: usize = 6;
 /// The most promising candidates are each other's rivals, and the first of those are weighed.
 const RIVALS: usize = 8;
-const WEIGHED: usize = 5;
+const WEIGHED: usize = 4;
 /// No hint starts after so many tokens, since the cost of comparing grows with their square.
 const MAX_TYPED_TOKENS: usize = 256;
 /// A hint lasts while the method has this share of the typed shingles.
@@ -125,7 +126,7 @@ impl Search<'_> {
         let Some(tokens) = statements(typed).filter(is_weighed) else {
             return Vec::new();
         };
-        let typed = Typed::new(index, around.heading.indexed, tokens);
+        let typed = Typed::new(index, &around.heading, tokens);
         let promising = self.promising(&typed);
         for &(id, _) in &promising {
             self.acquaintances.entry(id).or_insert_with(|| around.acquaint(id));

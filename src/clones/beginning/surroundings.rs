@@ -8,9 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::best;
 use super::heading::{Header, Heading};
+use super::splice::Swap;
 use super::typed::spellings;
 use crate::clones::{Detector, Twin, overloads};
 use crate::index::{Entry, FileId, Index, MethodId};
+use crate::java::{Code, SymbolSet, Token};
 use crate::similarity::View;
 
 const NEIGHBOURS: usize = 24;
@@ -49,6 +51,7 @@ pub(super) struct Acquaintance {
     pub twins: Vec<Twin>,
     pub name_likeness: f32,
     pub header_likeness: f32,
+    pub header_swaps: Vec<Swap>,
     /// Its offset, if it is a neighbour.
     pub offset: Option<i64>,
     holders: OnceCell<Vec<usize>>,
@@ -69,7 +72,7 @@ impl<'a> Surroundings<'a> {
         around.usage.reserve(64 * around.neighbours.len());
         for neighbour in &around.neighbours {
             let code = &detector.index.method(neighbour.id).code;
-            let names = spellings(&code.body()[..code.body().len().min(SAMPLE)]).map(|token| token.raw());
+            let names = spellings(sample(code)).map(|token| token.raw());
             for symbol in names.chain(code.shingles().iter().take(SAMPLE).copied()) {
                 *around.usage.entry(symbol).or_default() += 1;
             }
@@ -115,6 +118,24 @@ impl<'a> Surroundings<'a> {
         self.usage.get(&symbol).map_or(0, |&users| users - u32::from(other.offset.is_some()))
     }
 
+    /// How many of some names the methods beside a candidate in another file have. Those are likely to be
+    /// members of its class.
+    pub fn count_at_home(&self, other: MethodId, names: impl Iterator<Item = Token>) -> usize {
+        let names: Vec<u32> = names.map(Token::raw).collect();
+        if names.is_empty() || other.file == self.heading.file {
+            return 0;
+        }
+        let (index, names) = (self.index(), SymbolSet::of(&names));
+        let first = (other.index as usize).saturating_sub(NEIGHBOURS / 2);
+        let near = index.methods_of(other.file).skip(first).take(NEIGHBOURS).map(|id| index.method(id));
+        let mut is_met = vec![false; names.slot_count()];
+        for method in near.filter(|method| !method.overlaps(index.method(other))) {
+            let met = sample(&method.code).iter().filter(|token| names.contains(token.raw()));
+            met.for_each(|name| is_met[names.slot(name.raw())] = true);
+        }
+        is_met.into_iter().filter(|&is_met| is_met).count()
+    }
+
     /// For each of a candidate's first shingles, how many other methods have it.
     pub fn holders<'b>(&self, other: &'b Acquaintance) -> &'b [usize] {
         let holders = |&shingle: &u32| self.index().holders(shingle, self.heading.indexed).saturating_sub(1);
@@ -135,6 +156,7 @@ impl<'a> Surroundings<'a> {
             twins: self.twins(id),
             name_likeness: self.heading.name_likeness(code),
             header_likeness: self.heading.likeness(Header::of(code), View::Raw),
+            header_swaps: self.heading.swaps(Header::of(code)),
             offset: self.neighbours.iter().find(|own| own.id == id).map(|own| own.offset),
             holders: OnceCell::new(),
         }
@@ -197,4 +219,9 @@ impl<'a> Surroundings<'a> {
             KIN,
         )
     }
+}
+
+/// With the header, since a method that is declared here can be called here.
+fn sample(code: &Code) -> &[Token] {
+    &code.tokens()[..code.tokens().len().min(SAMPLE)]
 }

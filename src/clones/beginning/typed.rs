@@ -1,8 +1,8 @@
 //! The statements typed so far, prepared for comparison with many methods.
 
-use super::heading::declared;
+use super::heading::{Heading, declared};
 use super::surroundings::SAMPLE;
-use crate::index::{Index, MethodId};
+use crate::index::Index;
 use crate::java::{Code, Counts, Kind, SymbolSet, Token, shingles};
 use crate::similarity::Pattern;
 
@@ -17,6 +17,7 @@ pub(super) struct Typed<'a> {
     pub locals: Vec<Token>,
     /// Those that have been declared, and not used since.
     pub unused_locals: Vec<Token>,
+    pub unused_parameters: Vec<Token>,
 }
 
 /// The distinct shingles of some statements. They tell roughly how alike a method is, at a fraction of
@@ -27,17 +28,18 @@ pub(super) struct Shingles {
 }
 
 impl<'a> Typed<'a> {
-    pub fn new(index: &Index, own: Option<MethodId>, tokens: &'a [Token]) -> Typed<'a> {
+    pub fn new(index: &Index, heading: &Heading, tokens: &'a [Token]) -> Typed<'a> {
         let shingles = Shingles::of(tokens);
         let is_unused = |name: &Token| tokens.iter().filter(|&token| token == name).count() == 1;
         let locals: Vec<Token> = declared(tokens).collect();
         Typed {
             tokens,
             counts: Counts::of(tokens),
-            holders: shingles.list.iter().map(|&shingle| index.holders(shingle, own)).collect(),
+            holders: shingles.list.iter().map(|&shingle| index.holders(shingle, heading.indexed)).collect(),
             pattern: Pattern::new(tokens),
             spellings: spellings(tokens).collect(),
             unused_locals: locals.iter().copied().filter(is_unused).collect(),
+            unused_parameters: heading.header.parameters().filter(|name| !tokens.contains(name)).collect(),
             locals,
             shingles,
         }
@@ -88,12 +90,8 @@ impl Shingles {
         &rest[..rest.len().min(SAMPLE)]
     }
 
-    pub fn count_among(&self, shingles: impl Iterator<Item = u32>) -> usize {
-        shingles.filter(|&shingle| self.set.contains(shingle)).count()
-    }
-
     fn found(&self, code: &Code, first: usize) -> usize {
-        self.count_among(code.shingles().iter().take(first).copied())
+        code.shingles().iter().take(first).filter(|&&shingle| self.set.contains(shingle)).count()
     }
 }
 
