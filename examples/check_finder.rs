@@ -25,7 +25,7 @@ fn main() -> anyhow::Result<()> {
         if path.extension().is_none_or(|extension| extension != "java") || !path.is_file() {
             continue;
         }
-        let text = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
+        let text = String::from_utf8_lossy_owned(std::fs::read(&path)?);
         if list {
             for method in twinlens::java::parse(&text, 0)?.methods {
                 println!("{}", serde_json::json!([path, method.line_of(0), method.lines.end]));

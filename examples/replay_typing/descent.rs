@@ -56,7 +56,7 @@ pub fn train(lessons: &[&Lesson]) -> Network {
         for pass in 0..PASSES {
             let rate = RATE * (1.0 - (round * PASSES + pass) as f32 / (ROUNDS * PASSES) as f32);
             random.shuffle(&mut picked);
-            for batch in picked.chunks_exact(BATCH) {
+            for batch in picked.as_chunks::<BATCH>().0 {
                 let mut slopes = zero();
                 for (bag, rows) in batch {
                     add_slopes(

@@ -60,10 +60,10 @@ impl Task {
     }
 
     /// The verdicts on the training pairs and on the test pairs. On labels of 0 and 1 a regression
-    /// tree splits as a Gini tree does, and only it takes weights.
+    /// tree splits as a Gini tree does.
     fn tree(&self, depth: u16, weights: &[f64]) -> Result<(Verdicts, Verdicts)> {
         let training = DenseMatrix::from_2d_vec(&self.training)?;
-        let parameters = DecisionTreeRegressorParameters::default().with_max_depth(depth);
+        let parameters = DecisionTreeRegressorParameters::default().with_max_depth(depth).with_seed(1);
         let tree = DecisionTreeRegressor::fit_with_weights(&training, &self.labels, weights, parameters)?;
         let verdicts = |shares: Vec<f64>| shares.into_iter().map(|share| share > 0.5).collect();
         Ok((

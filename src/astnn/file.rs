@@ -16,7 +16,7 @@ const DAMAGED: &str = "the file is truncated or damaged";
 const MODEL: &str = "twinlens astnn model\n";
 
 pub fn seal(magic: &str, content: &impl Serialize) -> Result<Vec<u8>> {
-    let body = postcard::to_stdvec(content)?;
+    let body = postcard::to_vec(content)?;
     Ok([magic.as_bytes(), &[VERSION], &xxh3_64(&body).to_le_bytes(), &body].concat())
 }
 

@@ -32,7 +32,7 @@ pub(super) enum StoredNode {
 
 impl Stored {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let body = postcard::to_stdvec(self)?;
+        let body = postcard::to_vec(self)?;
         Ok([MAGIC, &[VERSION], &xxh3_64(&body).to_le_bytes(), &body].concat())
     }
 }

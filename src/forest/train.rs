@@ -1,7 +1,7 @@
 //! Training with smartcore, a tree to a thread.
 //!
 //! A regression tree on labels of 0 and 1 splits as a Gini tree does, and its leaves are
-//! probabilities, which smartcore's classifier does not give. Its nodes are reached through serde.
+//! probabilities. smartcore's nodes are private, so they are reached through serde.
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -41,13 +41,11 @@ struct TrainedTree {
     nodes: Vec<TrainedNode>,
 }
 
+/// As in a model file, the second child follows the first.
 #[derive(Deserialize)]
-struct TrainedNode {
-    output: f64,
-    split_feature: u32,
-    split_value: Option<f64>,
-    true_child: Option<usize>,
-    false_child: Option<usize>,
+enum TrainedNode {
+    Inner { split_feature: u32, split_value: f64, true_child: u32 },
+    Leaf { output: f64 },
 }
 
 /// The same rows and parameters give the same bytes.
@@ -72,9 +70,7 @@ pub fn train(
         let TrainedForest { forest_regressor: TrainedTrees { trees: [tree] } } =
             serde_json::from_slice(&serde_json::to_vec(&forest)?)
                 .context("smartcore's trees have a new form")?;
-        // smartcore goes on splitting pairs that all have one label. With leaves of a single pair,
-        // those splits would be most of the file.
-        Ok((flatten(&tree.nodes, parameters.min_leaf <= 1), forest.compute_feature_importances()?))
+        Ok((tree.nodes.into_iter().map(stored).collect(), forest.compute_feature_importances()?))
     };
     let (trees, shares): (Vec<_>, Vec<_>) =
         (0..parameters.trees).into_par_iter().map(grow).collect::<Result<_>>()?;
@@ -87,22 +83,11 @@ pub fn train(
     })
 }
 
-/// Lays a tree out breadth first, with each pair of children side by side.
-fn flatten(nodes: &[TrainedNode], prune: bool) -> Vec<StoredNode> {
-    let (mut order, mut flat) = (vec![0], Vec::new());
-    while let Some(node) = order.get(flat.len()).map(|&at| &nodes[at]) {
-        let is_settled = prune && (node.output == 0.0 || node.output == 1.0);
-        flat.push(match (node.split_value, node.true_child, node.false_child) {
-            (Some(threshold), Some(low), Some(high)) if !is_settled => {
-                order.extend([low, high]);
-                StoredNode::Split {
-                    feature: node.split_feature,
-                    threshold: threshold as f32,
-                    child: order.len() as u32 - 2,
-                }
-            }
-            _ => StoredNode::Leaf { probability: node.output.clamp(0.0, 1.0) as f32 },
-        });
+fn stored(node: TrainedNode) -> StoredNode {
+    match node {
+        TrainedNode::Inner { split_feature, split_value, true_child } => {
+            StoredNode::Split { feature: split_feature, threshold: split_value as f32, child: true_child }
+        }
+        TrainedNode::Leaf { output } => StoredNode::Leaf { probability: output.clamp(0.0, 1.0) as f32 },
     }
-    flat
 }

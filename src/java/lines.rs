@@ -72,7 +72,7 @@ impl<'t> Lines<'t> {
         let (blocks, rest) = bytes.as_chunks::<BLOCK>();
         let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
         for (first, block) in (0..).step_by(BLOCK).zip(blocks.iter().chain([&last])) {
-            let [feeds, returns] = [b'\n', b'\r'].map(|end| bits(block, |bytes| is(bytes, end)));
+            let [feeds, returns] = b"\n\r".map(|end| bits(block, |bytes| is(bytes, end)));
             let before_feeds = feeds >> 1 | u64::from(bytes.get(first + BLOCK) == Some(&b'\n')) << 63;
             let mut ends = feeds | returns & !before_feeds;
             // Most blocks hold up to three ends. Writing three and dropping the spare ones needs no branch.

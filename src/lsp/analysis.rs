@@ -92,7 +92,7 @@ impl Analysis {
     }
 
     pub fn findings(&self, path: &Path) -> Findings {
-        self.index().file_id(path).map(|file| self.detector.findings(file)).unwrap_or_default()
+        self.index().file_id(path).map_or_default(|file| self.detector.findings(file))
     }
 
     pub fn buffer_text(&self, path: &Path) -> Option<&str> {

@@ -143,5 +143,5 @@ fn text_of(view: &View, side: &Side) -> Result<String> {
     let first = lines.text(span.start);
     let indent = &first[..first.len() - first.trim_start().len()];
     let own = (span.start..=span.end.min(lines.count())).map(|number| lines.text(number));
-    Ok(own.map(|line| format!("{}\n", line.strip_prefix(indent).unwrap_or(line))).collect())
+    Ok(own.map(|line| format!("{}\n", line.trim_prefix(indent))).collect())
 }

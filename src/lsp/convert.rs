@@ -123,7 +123,7 @@ impl Folder {
 pub fn uri_of(path: &Path, folders: &[Folder]) -> Uri {
     let inside = |folder: &Folder| {
         let inside = path.strip_prefix(&folder.path).ok()?.as_os_str().as_encoded_bytes();
-        let base = folder.uri.0.strip_suffix('/').unwrap_or(&folder.uri.0);
+        let base = folder.uri.0.trim_suffix('/');
         Some(Uri(format!("{base}/{}", encoded(inside, cfg!(windows)))))
     };
     folders.iter().find_map(inside).unwrap_or_else(|| file_uri(path, cfg!(windows)))

@@ -81,7 +81,7 @@ impl Server {
     /// A feature's answer for an open file, or its empty answer for any other.
     fn read<T: Default + Serialize>(&mut self, uri: &Uri, feature: impl FnOnce(&OpenFile) -> T) -> T {
         self.refresh(uri);
-        self.view().open_file(uri).map(|file| feature(&file)).unwrap_or_default()
+        self.view().open_file(uri).map_or_default(|file| feature(&file))
     }
 
     pub(super) fn cancel(&mut self, id: RequestId) {

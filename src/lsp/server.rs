@@ -316,8 +316,8 @@ impl Server {
         // After its own edit an editor asks for lenses by itself.
         let checks_lenses = !edited && capabilities.refreshes_lenses && document.lenses.is_some();
         let file = self.view().open_file(uri);
-        let diagnostics = file.as_ref().map(diagnostics::diagnostics).unwrap_or_default();
-        let lenses = checks_lenses.then(|| file.as_ref().map(lenses::lenses).unwrap_or_default());
+        let diagnostics = file.as_ref().map_or_default(diagnostics::diagnostics);
+        let lenses = checks_lenses.then(|| file.as_ref().map_or_default(lenses::lenses));
 
         let Some(document) = self.documents.get_mut(uri) else { return };
         if checks_lenses && lenses != document.lenses {

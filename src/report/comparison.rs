@@ -195,7 +195,7 @@ fn write_difference(out: &mut dyn Write, difference: &Difference) -> Result<()> 
         }
         for (side, sign, colour) in [(0, '-', AnsiColor::Red), (1, '+', AnsiColor::Green)] {
             for line in run.iter().filter_map(|row| row.lines[side]) {
-                let [a, b] = [0, 1].map(|column| number(column, Some(line).filter(|_| column == side)));
+                let [a, b] = [0, 1].map(|column| number(column, (column == side).then_some(line)));
                 let style = colour.on_default();
                 let code = highlighted(&difference.sides[side], line, style);
                 writeln!(out, "{FAINT}{a:>5} {b:>5}{FAINT:#} {style}{sign} {code}{style:#}")?;

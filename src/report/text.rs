@@ -142,7 +142,7 @@ fn write_summary(out: &mut dyn Write, report: &Report, top: usize) -> Result<()>
             (counted(totals.members, "method"), counted(totals.removable_lines, "removable line"));
         let (groups, blocks) =
             (counted(totals.groups, "clone group"), counted(totals.blocks, "copied block"));
-        let new = since.map(|since| format!("With code that is new since {since}: ")).unwrap_or_default();
+        let new = since.map_or_default(|since| format!("With code that is new since {since}: "));
         writeln!(out, "{new}{TITLE}{groups}{TITLE:#} ({members}, {removable}) and {blocks} in {scanned}.")?;
         writeln!(out, "The editor would show {}.", counted(totals.diagnostics, "diagnostic"))?;
     }

@@ -48,9 +48,7 @@ impl Repository {
         let root = root.with_context(|| format!("{} is not in a git repository", path.display()))?;
         let folder = |flag: &str| -> Result<PathBuf> {
             let answer = stdout(git(root).args(["rev-parse", flag]))?;
-            Ok(dunce::canonicalize(
-                root.join(path_from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer))),
-            )?)
+            Ok(dunce::canonicalize(root.join(path_from_bytes(answer.trim_suffix(b"\n"))))?)
         };
         Ok(Repository {
             git_folder: folder("--git-dir")?,
@@ -179,7 +177,7 @@ impl Repository {
     }
 
     fn unknown_revision(&self, revision: &str) -> Result<String> {
-        let branch = revision.strip_prefix("origin/").unwrap_or(revision);
+        let branch = revision.trim_prefix("origin/");
         let remote = format!("origin/{branch}");
         let depth = if self.is_shallow() { " --unshallow" } else { "" };
         let is_commit =

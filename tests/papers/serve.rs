@@ -44,7 +44,7 @@ impl Served {
         _ = stream.shutdown(std::net::Shutdown::Write);
         let mut response = Vec::new();
         _ = stream.read_to_end(&mut response);
-        let response = String::from_utf8_lossy(&response).into_owned();
+        let response = String::from_utf8_lossy_owned(response);
         (response[9..12].parse().unwrap(), response)
     }
 

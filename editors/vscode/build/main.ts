@@ -6,9 +6,9 @@ import { parseArgs } from "node:util";
 import { createVSIX } from "@vscode/vsce";
 import { build, type Metafile } from "esbuild";
 import { parse } from "smol-toml";
-import { settingsOf } from "./settings";
+import { settingsOf } from "./settings.ts";
 
-const SOURCE = join(__dirname, "..");
+const SOURCE = join(import.meta.dirname, "..");
 const REPOSITORY = join(SOURCE, "../..");
 const DIST = join(SOURCE, "dist");
 
@@ -16,7 +16,9 @@ const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 
 function manifest(version: string): object {
   const {
+    type: _t,
     scripts: _s,
+    devEngines: _e,
     dependencies: _d,
     devDependencies: _v,
     ...own
@@ -62,6 +64,7 @@ async function main(): Promise<void> {
     bundle: true,
     external: ["vscode"],
     platform: "node",
+    // The extension runs on the Node.js inside VS Code, which is 20 in the oldest one that it supports.
     target: "node20",
     minify: true,
     metafile: true,

@@ -3,16 +3,17 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { counted } from "./places";
-import { type Groups, type GroupsParams, groupsRequest } from "./protocol";
-import { type Row, rowsOf } from "./rows";
-import type { Server } from "./server";
+import { counted } from "./places.ts";
+import { type Groups, type GroupsParams, groupsRequest } from "./protocol.ts";
+import { type Row, rowsOf } from "./rows.ts";
+import type { Server } from "./server.ts";
 
 const PAGE = 200;
 /** Grouping reads the whole workspace, so it waits for a pause in typing. */
 const DELAY_MS = 400;
 
 export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly server: Server;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view: vscode.TreeView<Row>;
@@ -28,7 +29,8 @@ export class ClonesView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private timer?: NodeJS.Timeout;
   private request?: vscode.CancellationTokenSource;
 
-  constructor(private readonly server: Server) {
+  constructor(server: Server) {
+    this.server = server;
     this.view = vscode.window.createTreeView("twinlens.clones", {
       treeDataProvider: this,
       showCollapseAll: true,

@@ -1,8 +1,8 @@
 // Two methods, and only them, side by side.
 
 import * as vscode from "vscode";
-import { shortName, toLocation } from "./places";
-import type { Side } from "./protocol";
+import { shortName, toLocation } from "./places.ts";
+import type { Side } from "./protocol.ts";
 
 const SCHEME = "twinlens";
 

@@ -2,14 +2,14 @@
 
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient/node";
-import { ClonesView } from "./clones";
-import { compare, provideExcerpts } from "./compare";
-import { COMPARE, SHOW_SAME_JOB, SHOW_TWINS } from "./protocol";
-import type { Row } from "./rows";
-import { showSameJob } from "./same-job";
-import { Server } from "./server";
-import { showStatus } from "./status";
-import { compareAtCursor, peek, peekAtCursor } from "./twins";
+import { ClonesView } from "./clones.ts";
+import { compare, provideExcerpts } from "./compare.ts";
+import { COMPARE, SHOW_SAME_JOB, SHOW_TWINS } from "./protocol.ts";
+import type { Row } from "./rows.ts";
+import { showSameJob } from "./same-job.ts";
+import { Server } from "./server.ts";
+import { showStatus } from "./status.ts";
+import { compareAtCursor, peek, peekAtCursor } from "./twins.ts";
 
 let running: Server | undefined;
 

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
-import type { Side, Target } from "./protocol";
+import type { Side, Target } from "./protocol.ts";
 
 export function toPosition({ line, character }: lsp.Position): vscode.Position {
   return new vscode.Position(line, character);

@@ -1,8 +1,8 @@
 // The rows of the Clones view, from an answer to `twinlens/groups`.
 
 import * as vscode from "vscode";
-import { className, counted, fileAndLine, methodName, pathAndLine, toLocation } from "./places";
-import type { Copies, Diverged, Entry, Fragment, Group, Groups, Side, Target } from "./protocol";
+import { className, counted, fileAndLine, methodName, pathAndLine, toLocation } from "./places.ts";
+import type { Copies, Diverged, Entry, Fragment, Group, Groups, Side, Target } from "./protocol.ts";
 
 export interface Row extends vscode.TreeItem {
   /** What the row stands for, whatever its rank and size. */

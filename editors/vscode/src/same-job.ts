@@ -2,9 +2,9 @@
 
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, type Position } from "vscode-languageclient/node";
-import { pathAndLine, toLocation } from "./places";
-import { FIND_SAME_JOB, type SameJob } from "./protocol";
-import type { Server } from "./server";
+import { pathAndLine, toLocation } from "./places.ts";
+import { FIND_SAME_JOB, type SameJob } from "./protocol.ts";
+import type { Server } from "./server.ts";
 
 /** For the method at a position, or else at the cursor. */
 export async function showSameJob({ client }: Server, uri?: string, position?: Position): Promise<void> {

@@ -10,8 +10,8 @@ import {
   type InitializeParams,
   LanguageClient,
 } from "vscode-languageclient/node";
-import { CAPABILITIES, groupsChangedNotification, type Status, statusNotification } from "./protocol";
-import { openServerPath, SERVER_PATH, serverProgram, serverSettings } from "./settings";
+import { CAPABILITIES, groupsChangedNotification, type Status, statusNotification } from "./protocol.ts";
+import { openServerPath, SERVER_PATH, serverProgram, serverSettings } from "./settings.ts";
 
 export type State = Status | { state: "starting" } | { state: "stopped"; problem: string };
 
@@ -44,13 +44,16 @@ export class Server {
   readonly onState = this.stateChanged.event;
   readonly onGroupsChanged = this.groupsChanged.event;
 
+  private readonly extension: vscode.Extension<unknown>;
   private current?: Client;
   private program?: string;
   private lastCrash = Number.NEGATIVE_INFINITY;
   /** Starts and stops take turns, so that there is never a second server. */
   private queue = Promise.resolve();
 
-  constructor(private readonly extension: vscode.Extension<unknown>) {}
+  constructor(extension: vscode.Extension<unknown>) {
+    this.extension = extension;
+  }
 
   get client(): LanguageClient | undefined {
     return this.current?.isRunning() ? this.current : undefined;

@@ -1,8 +1,8 @@
 // The status bar item.
 
 import * as vscode from "vscode";
-import { counted } from "./places";
-import type { Server, State } from "./server";
+import { counted } from "./places.ts";
+import type { Server, State } from "./server.ts";
 
 export function showStatus(server: Server): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);

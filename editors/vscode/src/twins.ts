@@ -2,10 +2,10 @@
 
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
-import { compare } from "./compare";
-import { pathAndLine, toLocation, toPosition } from "./places";
-import { type Twins, twinsRequest } from "./protocol";
-import type { Server } from "./server";
+import { compare } from "./compare.ts";
+import { pathAndLine, toLocation, toPosition } from "./places.ts";
+import { type Twins, twinsRequest } from "./protocol.ts";
+import type { Server } from "./server.ts";
 
 export async function peek(uri: string, at: lsp.Position, twins: lsp.Location[]): Promise<void> {
   const parameters = [vscode.Uri.parse(uri), toPosition(at), twins.map(toLocation)];

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { INVOICE, QUOTE, session, setSettings } from "./session";
-import { sees, seesNo, type Workbench } from "./workbench";
+import { INVOICE, QUOTE, session, setSettings } from "./session.ts";
+import { sees, seesNo, type Workbench } from "./workbench.ts";
 
 const scenario = session();
 const LENS = "1 twin: Quote.estimate";

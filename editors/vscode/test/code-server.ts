@@ -9,9 +9,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { type Browser, chromium } from "playwright-core";
-import { Workbench } from "./workbench";
+import { Workbench } from "./workbench.ts";
 
-export const SAMPLE = join(__dirname, "../../../samples/shop");
+export const SAMPLE = join(import.meta.dirname, "../../../samples/shop");
 
 const USER_SETTINGS = {
   "chat.disableAIFeatures": true,
@@ -39,12 +39,17 @@ function required(name: string): string {
 }
 
 export class CodeServer {
-  private constructor(
-    readonly home: string,
-    private readonly url: string,
-    private readonly child: ChildProcess,
-    private readonly browser: Browser,
-  ) {}
+  readonly home: string;
+  private readonly url: string;
+  private readonly child: ChildProcess;
+  private readonly browser: Browser;
+
+  private constructor(home: string, url: string, child: ChildProcess, browser: Browser) {
+    this.home = home;
+    this.url = url;
+    this.child = child;
+    this.browser = browser;
+  }
 
   /** With `asksForTrust`, folders open in Restricted Mode. */
   static async start({ asksForTrust = false, settings = {} } = {}): Promise<CodeServer> {

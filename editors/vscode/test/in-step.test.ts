@@ -1,8 +1,8 @@
 // Stopping a clone at birth, and keeping copies in step.
 
 import { execFileSync } from "node:child_process";
-import { INVOICE, QUOTE, session } from "./session";
-import { sees, seesNo, type Workbench } from "./workbench";
+import { INVOICE, QUOTE, session } from "./session.ts";
+import { sees, seesNo, type Workbench } from "./workbench.ts";
 
 const scenario = session({
   prepare(cwd) {

@@ -2,9 +2,9 @@
 
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { CodeServer, SAMPLE } from "./code-server";
-import { INVOICE } from "./session";
-import { sees } from "./workbench";
+import { CodeServer, SAMPLE } from "./code-server.ts";
+import { INVOICE } from "./session.ts";
+import { sees } from "./workbench.ts";
 
 async function main(): Promise<void> {
   const settings = { "breadcrumbs.enabled": false, "editor.hover.above": false, "editor.fontSize": 13 };
@@ -22,7 +22,7 @@ async function main(): Promise<void> {
     await code.run("Show or Focus Hover");
     await sees(code.hover("amount → cost"));
     await code.page.waitForTimeout(1000);
-    await code.page.screenshot({ path: join(__dirname, "../../../docs/images/vscode.png") });
+    await code.page.screenshot({ path: join(import.meta.dirname, "../../../docs/images/vscode.png") });
   } finally {
     await server.stop();
   }

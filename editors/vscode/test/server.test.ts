@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { INVOICE, session, setSettings } from "./session";
-import { sees, seesNo, type Workbench } from "./workbench";
+import { INVOICE, session, setSettings } from "./session.ts";
+import { sees, seesNo, type Workbench } from "./workbench.ts";
 
 /** The workspace's own program notes the id of each process that it starts, and then is the server. */
 const PROGRAM = `#!/bin/sh

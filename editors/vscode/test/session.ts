@@ -3,8 +3,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { CodeServer, SAMPLE, writeJson } from "./code-server";
-import type { Workbench } from "./workbench";
+import { CodeServer, SAMPLE, writeJson } from "./code-server.ts";
+import type { Workbench } from "./workbench.ts";
 
 export const INVOICE = "billing/src/main/java/shop/billing/Invoice.java";
 export const QUOTE = "sales/src/main/java/shop/sales/Quote.java";
@@ -38,7 +38,7 @@ export function session({ asksForTrust, prepare }: Options = {}) {
         await code.closeEditors();
         await steps(code);
       } catch (error) {
-        const path = join(__dirname, "../../../target/editors", `${name.replace(/\W+/g, "-")}.png`);
+        const path = join(import.meta.dirname, "../../../target/editors", `${name.replace(/\W+/g, "-")}.png`);
         await code.page.screenshot({ path });
         context.diagnostic(`screenshot: ${path}`);
         throw error;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import schema from "../../../twinlens.schema.json";
-import { settingsOf } from "../build/settings";
+import schema from "../../../twinlens.schema.json" with { type: "json" };
+import { settingsOf } from "../build/settings.ts";
 
 const settings = settingsOf(schema);
 

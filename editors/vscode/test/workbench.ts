@@ -13,10 +13,13 @@ export const seesNo = (locator: Locator) =>
   locator.filter({ visible: true }).first().waitFor({ state: "detached" });
 
 export class Workbench {
-  constructor(
-    readonly page: Page,
-    readonly folder: string,
-  ) {}
+  readonly page: Page;
+  readonly folder: string;
+
+  constructor(page: Page, folder: string) {
+    this.page = page;
+    this.folder = folder;
+  }
 
   private find(selector: string, hasText?: Text): Locator {
     return this.page.locator(selector, { hasText }).filter({ visible: true });

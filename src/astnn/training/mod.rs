@@ -235,5 +235,5 @@ fn identify(recipe: &Recipe, examples: Examples) -> Result<u64> {
         }
     };
     ensure!(!pairs.is_empty() || shares.iter().any(|&share| share > 0), "there is nothing to train on");
-    Ok(FxBuildHasher.hash_one((postcard::to_stdvec(recipe)?, examples.sets(), shares, pairs)))
+    Ok(FxBuildHasher.hash_one((postcard::to_vec(recipe)?, examples.sets(), shares, pairs)))
 }

@@ -284,11 +284,7 @@ impl<'t> Walker<'t> {
             _ if kind.ends_with("integer_literal") || kind.ends_with("point_literal") => {
                 let digits = text.to_ascii_lowercase().replace('_', "");
                 let digits = digits.trim_end_matches('l');
-                self.push(
-                    Label::new(Class::Number, digits.strip_suffix(".0").unwrap_or(digits)),
-                    Lead::None,
-                    0,
-                );
+                self.push(Label::new(Class::Number, digits.trim_suffix(".0")), Lead::None, 0);
             }
             _ if is_type(kind) => self.push_spelt(Class::Type, element_and_dimensions(text).0, Lead::None, 0),
             _ => return false,

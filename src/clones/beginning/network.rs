@@ -51,7 +51,7 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(postcard::to_stdvec(&Stored {
+        Ok(postcard::to_vec(&Stored {
             features: NAMES.iter().map(|&name| name.to_owned()).collect(),
             weights: [self.inputs.as_flattened(), &self.biases, &self.outputs].concat(),
             threshold: self.threshold,

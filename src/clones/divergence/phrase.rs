@@ -89,6 +89,5 @@ fn are_same<'a, 'b>(mut a: impl Iterator<Item = &'a str>, mut b: impl Iterator<I
 
 /// Of a word within the text that it was split from.
 fn place(text: &str, word: &str) -> Range<usize> {
-    let start = word.as_ptr().addr() - text.as_ptr().addr();
-    start..start + word.len()
+    text.substr_range(word).expect("the word is a part of the text").into()
 }

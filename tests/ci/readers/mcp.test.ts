@@ -3,7 +3,7 @@ import { type TestContext, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { method, Project } from "./project";
+import { method, Project } from "./project.ts";
 
 interface Answer {
   findings: { name: string; start_line: number; copies: { name: string; source?: string }[] }[];

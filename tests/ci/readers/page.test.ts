@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { MARKUP, method, Project } from "./project";
+import { MARKUP, method, Project } from "./project.ts";
 
 // With 62 groups, the last ones are packed.
 const project = new Project();

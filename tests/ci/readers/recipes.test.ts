@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { method, Project, ROOT } from "./project";
+import { method, Project, ROOT } from "./project.ts";
 
 /** The block of docs/ci.md whose first line names a file. */
 function recipe(file: string): string {

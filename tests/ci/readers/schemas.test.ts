@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
-import { MARKUP, method, Project } from "./project";
+import { MARKUP, method, Project } from "./project.ts";
 
 const project = new Project();
 const ODD_NAME = "src/<b>&\"' é#%[x].java";

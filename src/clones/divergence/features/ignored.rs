@@ -108,5 +108,5 @@ fn forwarded(copy: &Sibling) -> Vec<Range<usize>> {
         copy.kind(at + 1) == OpenParen
             && (matches!(copy.kind(at), This | Super) || copy.spelling(at) == &*copy.method.code.name)
     };
-    copy.inside().find(is_namesake).map(|call| copy.arguments(call)).unwrap_or_default()
+    copy.inside().find(is_namesake).map_or_default(|call| copy.arguments(call))
 }
