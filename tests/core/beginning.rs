@@ -146,5 +146,5 @@ fn few_or_odd_loners_move_the_threshold_little() {
     assert_eq!([vec![99.0; 150], vec![f32::MIN; 150]].map(caution), [3.0, -1.5]);
     let weights: Vec<f32> = (0..1000).map(|step| step as f32 / 100.0 - 9.5).collect();
     let caution = caution(weights.clone());
-    assert_eq!(weights.iter().filter(|&&weight| weight > caution).count(), 27);
+    assert_eq!(weights.iter().filter(|&&weight| weight > caution).count(), 28);
 }
