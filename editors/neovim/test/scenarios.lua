@@ -72,6 +72,8 @@ end
 scenarios['the diverged copies lead to the lines that differ'] = function(nvim)
   nvim:commit('Open the shop')
   start_on_total(nvim)
+  -- The sample's copies differ in a boundary too, which would compete for the title.
+  nvim:command('%s/>= 10/> 10/')
   nvim:command('%s/BigDecimal sum =/if (items == null) return null; &/')
   nvim:sees('was not changed')
   nvim:command('Twinlens groups diverged file')

@@ -49,7 +49,10 @@ scenario("a change that the twin lacks is told, and made there too", async (code
 });
 
 scenario("the view lists the diverged copies, with the code that differs", async (code) => {
-  await openInvoice(code, 12, 9);
+  // The sample's copies differ in a boundary too, which would compete for the title.
+  await openInvoice(code, 15, 34);
+  await code.page.keyboard.press("Delete");
+  await code.open(INVOICE, 12, 9);
   await code.page.keyboard.insertText("if (items == null) return null; ");
   await code.run("twinlens: Show Diverged Copies");
   await code.row("Invoice.total has a check that Quote.estimate lacks").click();

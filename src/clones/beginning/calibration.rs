@@ -11,7 +11,7 @@ use crate::index::{Index, MethodId, Role};
 /// The share of the loners that may get a hint. The promise is 3%, and a sample errs: see the margin in
 /// `docs/already-exists.md`.
 pub const HINTED_LONERS: f64 = 0.027;
-/// Half as many loners would need a lower share for the same margin. Twice as many allowed no higher one.
+/// With so many loners that share is known to a third of a point.
 const SAMPLE: usize = 2000;
 /// The search for them ends after so many methods, where nearly all have twins.
 const DRAWN: usize = 8 * SAMPLE;
@@ -19,7 +19,7 @@ const DRAWN: usize = 8 * SAMPLE;
 const SEED: u64 = 0x6c6f_6e65_7273;
 /// The shipped threshold counts for as much as so many loners.
 const PRIOR_LONERS: f32 = 50.0;
-/// The labelled projects need from -1.5 to 2.8.
+/// Few projects need more or less.
 const LEAST_CAUTION: f32 = -2.0;
 const MOST_CAUTION: f32 = 4.0;
 /// Statements replayed in one step, between which edits get their turn.
