@@ -229,13 +229,19 @@ impl Bench {
         kilobytes.map_or("unknown".to_owned(), |kilobytes| format!("{} MB", kilobytes >> 10))
     }
 
+    /// The hint sets its threshold in the first pause, and must be done within a minute.
     fn idle(&mut self) {
+        let busy = (0..60).map(|_| self.ticks_within(Duration::from_secs(1))).take_while(|&ticks| ticks > 0);
+        println!("the first pause: {} clock ticks of CPU", busy.sum::<u64>());
+        println!("idle: {} clock ticks of CPU in 3 s", self.ticks_within(Duration::from_secs(3)));
+    }
+
+    fn ticks_within(&mut self, pause: Duration) -> u64 {
         // User and system time are the 14th and 15th fields.
         let ticks = |stat: String| stat.split(' ').skip(13).take(2).flat_map(str::parse::<u64>).sum::<u64>();
-        self.editor.comes_true(Duration::from_secs(1), |_| false);
         let before = ticks(self.process_file("stat"));
-        self.editor.comes_true(Duration::from_secs(3), |_| false);
-        println!("idle: {} clock ticks of CPU in 3 s", ticks(self.process_file("stat")) - before);
+        self.editor.comes_true(pause, |_| false);
+        ticks(self.process_file("stat")) - before
     }
 
     fn soak(&mut self, steps: usize) {
