@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use twinlens::clones::divergence::{Family, Features, Ground, Piece, Search};
 use twinlens::clones::{Sign, SignKind};
-use twinlens::index::{Change, Index};
+use twinlens::index::Index;
 use twinlens::workspace::{Project, Settings};
 
 pub struct Graded {
@@ -37,10 +37,8 @@ pub fn find(labels: &str, sources: &Path) -> Result<Vec<Graded>> {
 
 fn find_in(root: &Path, number: usize, grades: &HashMap<&str, u8>) -> Result<Vec<Graded>> {
     let root = dunce::canonicalize(root).with_context(|| root.display().to_string())?;
-    let project = Project::new(root.clone(), Settings::default())?;
-    let mut detector = project.detector()?;
-    let (files, _) = project.load(&project.discover(&root, None).files, || {});
-    detector.update(files.into_iter().map(Change::Put));
+    let project = Project::new(root, Settings::default())?;
+    let detector = project.filled_detector(project.root())?;
     let (index, least) = (detector.index(), project.settings().diverged_similarity);
     let texts = &|file| project.read(&index.file(file).path).ok().map(Into::into);
     let judge = |pair: [&Piece; 2], signs: Vec<(Sign, Features)>| {

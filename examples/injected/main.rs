@@ -40,10 +40,7 @@ fn main() -> Result<()> {
     let folder = dunce::canonicalize(arguments.next().context("usage: injected FOLDER [COPIES]")?)?;
     let copies: usize = arguments.next().map_or(Ok(1000), |count| count.parse())?;
     let project = Project::open(&folder, &Overrides { overloads: Some(true), ..Overrides::default() })?;
-    let mut detector = project.detector()?;
-    detector
-        .update(project.load(&project.discover(&folder, None).files, || ()).0.into_iter().map(Change::Put));
-    let mut bed = Bed { project, detector };
+    let mut bed = Bed { detector: project.filled_detector(&folder)?, project };
     let mut random = Rng::with_seed(1);
     if arguments.next().is_some_and(|flag| flag == "--pairs") {
         print_pairs(&folder, &bed.sample(SIZES[0].start..SIZES[1].end, copies, &mut random), &mut random);

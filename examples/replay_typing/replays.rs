@@ -64,11 +64,8 @@ pub struct Workspace {
 impl Workspace {
     pub fn load(root: &Path, pairs: Vec<Pair>) -> Result<Workspace> {
         let root = dunce::canonicalize(root).with_context(|| root.display().to_string())?;
-        let project = Project::new(root.clone(), Settings::default())?;
-        let mut detector = project.detector()?;
-        let (files, _) = project.load(&project.discover(&root, None).files, || {});
-        detector.update(files.into_iter().map(Change::Put));
-        Ok(Workspace { project, detector, pairs })
+        let project = Project::new(root, Settings::default())?;
+        Ok(Workspace { detector: project.filled_detector(project.root())?, project, pairs })
     }
 
     /// As the server does while it is idle. Returns the caution, and the CPU time of each step.

@@ -29,6 +29,7 @@ pub use settings::{Acceptance, Overrides, SETTINGS_FILE, Settings, Severity};
 
 use crate::clones::{Accepted, Detector, Model, Policy};
 use crate::forest::Probability;
+use crate::index::Change;
 
 /// A tree of sources under one set of settings.
 #[derive(Clone, Debug)]
@@ -81,6 +82,14 @@ impl Project {
     /// An empty detector with this project's model and policy.
     pub fn detector(&self) -> Result<Detector> {
         Ok(Detector::new(self.model()?, self.policy()?))
+    }
+
+    /// A detector that holds every file under a folder. Those that cannot be read are left out in silence.
+    pub fn filled_detector(&self, folder: &Path) -> Result<Detector> {
+        let mut detector = self.detector()?;
+        let (sources, _) = self.load(&self.discover(folder, None).files, || {});
+        detector.update(sources.into_iter().map(Change::Put));
+        Ok(detector)
     }
 
     pub fn model(&self) -> Result<Model> {

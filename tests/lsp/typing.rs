@@ -5,7 +5,6 @@ use std::time::Duration;
 use serde_json::json;
 use twinlens::clones::Detector;
 use twinlens::clones::beginning::Draft;
-use twinlens::index::Change;
 use twinlens::workspace::{Project, Settings};
 
 use crate::java::{FETCH, TOTAL, UNQUOTE, class};
@@ -125,9 +124,7 @@ fn a_forced_overload_gets_no_hint_even_while_it_is_short() {
 /// shipped one. It is too short for the index, so typing it changes neither.
 fn doubtful_start(workspace: &Workspace, files: &[(String, String)]) -> String {
     let project = Project::new(workspace.root.clone(), Settings::default()).unwrap();
-    let mut detector = project.detector().unwrap();
-    let (sources, _) = project.load(&project.discover(&workspace.root, None).files, || {});
-    detector.update(sources.into_iter().map(Change::Put));
+    let mut detector = project.filled_detector(project.root()).unwrap();
     let file = detector.index().file_id(&workspace.root.join("New.java")).unwrap();
     let is_hinted = |detector: &Detector, text: &str| {
         let method = &twinlens::java::parse(text, 1).unwrap().methods[0];

@@ -5,7 +5,7 @@ use std::path::Path;
 use rapidfuzz::distance::indel;
 
 use super::EARLY_PERCENT;
-use super::heading::{Header, declared};
+use super::heading::declared;
 use super::likeness::{Detail, Likeness};
 use super::outlook::Outlook;
 use super::rivals::{Candidate, Rivals};
@@ -31,7 +31,6 @@ struct Evidence<'a> {
     other: &'a Acquaintance,
     method: &'a Method,
     code: &'a Code,
-    header: Header<'a>,
     /// Of the draft's file and the candidate's.
     file_words: [Vec<&'a str>; 2],
     like: &'a Likeness,
@@ -61,7 +60,6 @@ pub(super) fn of(
         other,
         method,
         code,
-        header: Header::of(code),
         file_words,
         like,
         detail: Detail::of(typed, code),
@@ -122,12 +120,12 @@ features! { pair, own, typed;
     own_words = size(own.name_words.iter().filter(|word| !pair.code.name_words().contains(word)).count());
     their_words = size(pair.code.name_words().iter().filter(|word| !own.name_words.contains(word)).count());
     parameter_difference = size(own.signature.parameters().count().abs_diff(pair.method.signature.parameters().count()));
-    same_modifiers = own.header.has_modifiers_of(pair.header);
-    same_result = own.header.result() == pair.header.result();
-    same_throws = own.header.throws().eq(pair.header.throws());
+    same_modifiers = own.header.has_modifiers_of(pair.outlook.header);
+    same_result = own.header.result() == pair.outlook.header.result();
+    same_throws = own.header.throws().eq(pair.outlook.header.throws());
     raw_header = pair.other.header_likeness;
-    blank_header = own.likeness(pair.header, View::Blank);
-    header_excess = size(own.header.tokens.len()) - size(pair.header.tokens.len());
+    blank_header = own.likeness(pair.outlook.header, View::Blank);
+    header_excess = size(own.header.tokens.len()) - size(pair.outlook.header.tokens.len());
     calls_draft = own.header.is_called_in(pair.code.body());
 
     // The places, and the neighbours' twins in the candidate's file.
@@ -243,7 +241,7 @@ features! { pair, own, typed;
     rival_length = pair.rivals.mean(size(pair.code.body().len()), |rival| size(rival.candidate.code.body().len())) - size(pair.typed.tokens.len());
     rival_headers = pair.rivals.mean(0.0, |rival| rival.candidate.known.header_likeness);
     exclusive = pair.rivals.exclusive(&pair.like.spellings).ln_1p();
-    clear_lead = pair.rivals.lead(|one| one.promise());
+    clear_lead = pair.rivals.lead();
 }
 
 impl Evidence<'_> {

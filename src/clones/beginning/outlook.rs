@@ -9,6 +9,7 @@ use crate::java::{Code, Kind, SymbolSet, Token};
 
 /// A candidate, cut where the draft has got to in it.
 pub(super) struct Outlook<'a> {
+    pub header: Header<'a>,
     pub start: &'a [Token],
     pub rest: &'a [Token],
     /// The names and literals of the rest, with repeats.
@@ -24,7 +25,6 @@ pub(super) struct Outlook<'a> {
     pub repeated_swaps: usize,
     typed: &'a Typed<'a>,
     own_header: Header<'a>,
-    header: Header<'a>,
     /// The spellings that each has so far, with its header, and those of the rest.
     own: SymbolSet,
     theirs: SymbolSet,

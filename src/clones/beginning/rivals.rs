@@ -66,9 +66,9 @@ impl<'a> Rivals<'a> {
         (sum + DEFAULT_WEIGHT * default) / (self.weight() + DEFAULT_WEIGHT)
     }
 
-    /// Over the best of the dissenters.
-    pub fn lead(&self, mark: impl Fn(&Candidate) -> f32) -> f32 {
-        self.dissenters().map(|other| mark(&self.own) - mark(other)).fold(FAR, f32::min)
+    /// In promise, over the best of the dissenters.
+    pub fn lead(&self) -> f32 {
+        self.dissenters().map(|other| self.own.promise() - other.promise()).fold(FAR, f32::min)
     }
 
     /// Each spelling counts as 1, and half as much for each dissenter that has it too.
